@@ -1,0 +1,1 @@
+"""Answer sets: every translation that a learner could rightly type."""

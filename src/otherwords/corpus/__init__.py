@@ -1,0 +1,1 @@
+"""Cleaning, ranking and selecting training data."""

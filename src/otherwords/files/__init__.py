@@ -1,0 +1,1 @@
+"""Readers, atomic writers and model folders."""

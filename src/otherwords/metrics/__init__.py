@@ -1,0 +1,1 @@
+"""Scores for answer sets, translations and alignments."""

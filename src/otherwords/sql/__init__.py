@@ -1,0 +1,1 @@
+"""English responses that are true to a SQL query and its result."""
