@@ -1,16 +1,18 @@
 """A model folder: `model.json`, which lists the other files, and arrays that load by memory map.
 
-Each file's size and CRC-32 are checked on opening, because kernels index these arrays without bounds checks.
+Each file's size and hash are checked on opening, because kernels index these arrays without bounds checks.
 """
 
+import hashlib
 import json
 import shutil
-import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+import xxhash
 
 from otherwords.errors import ModelError
 from otherwords.files.atomic import write_folder
@@ -124,9 +126,7 @@ def _file_names(folder: Path) -> list[str]:
     return sorted(file.relative_to(folder).as_posix() for file in folder.rglob("*") if file.is_file())
 
 
-def _fingerprint(file: Path) -> Mapping[str, int]:
-    crc = 0
+def _fingerprint(file: Path) -> Mapping[str, int | str]:
     with file.open("rb") as stream:
-        while block := stream.read(1 << 20):
-            crc = zlib.crc32(block, crc)
-    return {"bytes": file.stat().st_size, "crc32": crc}
+        digest = hashlib.file_digest(stream, xxhash.xxh3_64)  # type: ignore[arg-type]
+    return {"bytes": file.stat().st_size, "xxh3": digest.hexdigest()}
