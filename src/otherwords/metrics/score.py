@@ -1,0 +1,63 @@
+"""A score as statistics that add up over items, so that one bootstrap serves every metric."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Statistics = NDArray[np.float64]
+
+
+@dataclass(frozen=True, eq=False)
+class Score:
+    """`formula` turns the sum of any rows of `statistics` into the metric's value on those items."""
+
+    name: str
+    label: str
+    signature: str
+    statistics: Statistics  # (n_items, n_counts)
+    formula: Callable[[Statistics], float]
+    layout: str = "{:.2f}"
+
+    @cached_property
+    def value(self) -> float:
+        return float(self.formula(self.statistics.sum(axis=0)))
+
+
+class Comparison(NamedTuple):
+    baseline: float
+    difference: float
+    interval: tuple[float, float]  # 95%, of the difference
+    p_value: float  # two-sided
+
+
+def ratio(part: float, whole: float) -> float:
+    return part / whole if whole else 0.0
+
+
+def harmonic_mean(precision: float, recall: float) -> float:
+    return ratio(2 * precision * recall, precision + recall)
+
+
+def paired_bootstrap(system: Score, baseline: Score, samples: int = 1000, seed: int = 1) -> Comparison:
+    """Resample the items, the same ones for both systems (Koehn 2004).
+
+    The p-value is the share of resamples in which the difference, shifted to a mean of zero as the null
+    hypothesis has it, is at least as large as the real one.
+    """
+    if system.name != baseline.name or system.statistics.shape != baseline.statistics.shape:
+        raise ValueError("a paired bootstrap needs the same metric on the same items")
+    rng = np.random.default_rng(seed)
+    n_items = len(system.statistics)
+    differences = np.empty(samples)
+    for sample in range(samples):
+        draws = np.bincount(rng.integers(n_items, size=n_items), minlength=n_items).astype(np.float64)
+        ours, theirs = (score.formula(draws @ score.statistics) for score in (system, baseline))
+        differences[sample] = ours - theirs
+    difference = system.value - baseline.value
+    as_large = np.count_nonzero(np.abs(differences - differences.mean()) >= abs(difference))
+    low, high = np.percentile(differences, [2.5, 97.5]).tolist()
+    return Comparison(baseline.value, difference, (low, high), (int(as_large) + 1) / (samples + 1))
