@@ -1,0 +1,224 @@
+"""Parallel corpora: TSV, two aligned files, TMX or STAPLE, each gzipped or not, read as a stream.
+
+An empty line or an empty side keeps its place, so the nth pair is the nth line.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain, zip_longest
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from otherwords.errors import InputError
+from otherwords.files.lines import StrPath, decode, open_bytes, read_byte_blocks, read_lines
+from otherwords.files.staple import WeightedSet, looks_like_staple, parse_staple
+from otherwords.files.tmx import parse_tmx
+
+CORPUS_HELP = "A TSV, TMX or STAPLE file, two aligned files as SOURCE,TARGET, or a folder of corpora."
+
+Form = Literal["lines", "staple", "tmx"]
+
+_ENDING = re.compile(r"(\.txt)?(\.gz)?$", re.IGNORECASE)
+_CORPUS_NAME = re.compile(r"(?!readme|licen[cs]e).*\.(tsv|tab|tmx|txt)(\.gz)?", re.IGNORECASE)
+_XML_START = re.compile(rb"(\xef\xbb\xbf)?\s*<(\?xml|tmx|!DOCTYPE tmx)")
+
+
+class Pair(NamedTuple):
+    source: str
+    target: str
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """One file, or two aligned ones, with the languages to take from it."""
+
+    paths: tuple[str, ...]
+    source: str | None = None
+    target: str | None = None
+
+    @property
+    def name(self) -> str:
+        return ",".join(self.paths)
+
+
+def find_corpora(
+    names: Iterable[StrPath], source: str | None = None, target: str | None = None
+) -> list[Corpus]:
+    """The corpora that users mean by files, folders and `SOURCE,TARGET` pairs of aligned files.
+
+    Files whose names differ only in ending with the two languages (`news.en`, `news.pt`) are one corpus.
+    """
+    groups: list[tuple[str, ...]] = []
+    for name in map(str, names):
+        groups += _in_folder(name, source, target) if Path(name).is_dir() else [_split_name(name)]
+    return [Corpus(paths, source, target) for paths in _pair_up(groups, source, target)]
+
+
+def _split_name(name: str) -> tuple[str, ...]:
+    if name == "-" or Path(name).exists():
+        return (name,)
+    splits = [(name[: comma.start()], name[comma.end() :]) for comma in re.finditer(",", name)]
+    for paths in splits:
+        if all(path and Path(path).exists() for path in paths):
+            return paths
+    missing = next((second for first, second in splits if first and Path(first).exists()), name)
+    raise InputError("cannot be read: No such file or directory. Check the path.", missing)
+
+
+def _in_folder(folder: str, source: str | None, target: str | None) -> list[tuple[str, ...]]:
+    files = sorted(file for file in Path(folder).iterdir() if file.is_file() and file.name[0] != ".")
+    found: list[tuple[str, ...]] = [
+        (str(file),)
+        for file in files
+        if _CORPUS_NAME.fullmatch(file.name) or _stem(file.name, source) or _stem(file.name, target)
+    ]
+    if not found:
+        raise InputError(
+            "holds no corpus (.tsv, .tmx or .txt, or aligned files that end with their languages). "
+            "Name the files themselves.",
+            folder,
+        )
+    return found
+
+
+def _stem(path: str, language: str | None) -> str | None:
+    """`news` for `news.pt.gz`, if the language is Portuguese."""
+    stem, _, ending = _ENDING.sub("", path).rpartition(".")
+    tag = (language or "").lower()
+    return stem if tag and ending.lower().replace("_", "-") in (tag, tag.partition("-")[0]) else None
+
+
+def _pair_up(groups: list[tuple[str, ...]], source: str | None, target: str | None) -> list[tuple[str, ...]]:
+    targets = {_stem(paths[0], target): paths for paths in groups if len(paths) == 1}
+    partners = {
+        paths: targets[stem]
+        for paths in groups
+        if len(paths) == 1 and (stem := _stem(paths[0], source)) and targets.get(stem, paths) != paths
+    }
+    return [paths + partners.get(paths, ()) for paths in groups if paths not in partners.values()]
+
+
+def read_corpus(corpus: Corpus) -> Iterator[Pair | WeightedSet]:
+    """The pairs of a corpus or, from a STAPLE file, its weighted sets."""
+    if len(corpus.paths) == 2:
+        return _read_aligned(*corpus.paths)
+    return parse_corpus(corpus, *open_corpus(corpus.name))
+
+
+def read_pairs(
+    corpus: Corpus | StrPath, source: str | None = None, target: str | None = None
+) -> Iterator[Pair]:
+    """Every pair of a corpus, or of the corpora that a name stands for."""
+    corpora = [corpus] if isinstance(corpus, Corpus) else find_corpora([corpus], source, target)
+    return pairs_of(chain.from_iterable(map(read_corpus, corpora)))
+
+
+def pairs_of(entries: Iterable[Pair | WeightedSet]) -> Iterator[Pair]:
+    """A weighted set gives one pair for each translation."""
+    for entry in entries:
+        if isinstance(entry, Pair):
+            yield entry
+        else:
+            yield from (Pair(entry.prompt, text) for text, _ in entry.translations or [("", 0.0)])
+
+
+def read_sentences(name: StrPath, source: str | None = None, target: str | None = None) -> Iterator[str]:
+    """Every sentence, on either side, of a corpus or of a file of plain lines."""
+    for path in chain.from_iterable(corpus.paths for corpus in find_corpora([name], source, target)):
+        form, blocks = open_corpus(path)
+        rows: Iterable[Iterable[str]]
+        if form == "lines":
+            rows = (line.split("\t") for line in _lines(blocks, path))
+        else:
+            rows = pairs_of(parse_corpus(Corpus((path,), source, target), form, blocks))
+        yield from filter(str.strip, chain.from_iterable(rows))
+
+
+def open_corpus(path: str) -> tuple[Form, Iterator[bytes]]:
+    """A file's form and its bytes, in one pass, since it may be a pipe."""
+    if path.lower().endswith((".tmx", ".tmx.gz")):
+        return "tmx", _raw_blocks(path)
+    rest = read_byte_blocks(path)
+    first = next(rest, b"")
+    blocks = chain([first] if first else [], rest)
+    if _XML_START.match(first):
+        return "tmx", blocks
+    return "staple" if looks_like_staple(decode(first, path).split("\n", 50)[:-1]) else "lines", blocks
+
+
+def parse_corpus(corpus: Corpus, form: Form, blocks: Iterable[bytes]) -> Iterator[Pair | WeightedSet]:
+    path = corpus.name
+    if form == "tmx":
+        return map(Pair._make, parse_tmx(blocks, path, corpus.source, corpus.target))
+    if form == "staple":
+        return parse_staple(_lines(blocks, path), path)
+    return parse_tsv(_lines(blocks, path), corpus)
+
+
+def _raw_blocks(path: str) -> Iterator[bytes]:
+    with open_bytes(path) as stream:  # XML names its own encoding, often UTF-16
+        yield from iter(partial(stream.read, 1 << 16), b"")
+
+
+def _lines(blocks: Iterable[bytes], path: str) -> Iterator[str]:
+    first_line = 1
+    for block in blocks:
+        lines = decode(block, path, first_line).split("\n")[:-1]
+        first_line += len(lines)
+        yield from lines
+
+
+def parse_tsv(lines: Iterable[str], corpus: Corpus, first_line: int = 1) -> Iterator[Pair]:
+    """A first line that names the columns (`source`, `target`, or the two languages) is skipped."""
+    for number, line in enumerate(lines, first_line):
+        fields = line.split("\t")
+        if len(fields) != 2:
+            fields = _two_fields(fields, corpus.name, number)
+        pair = Pair(fields[0].strip(), fields[1].strip())
+        if number > 1 or not _is_header(pair, corpus):
+            yield pair
+
+
+def _two_fields(fields: list[str], path: str, number: int) -> list[str]:
+    if len(fields) == 1 and fields[0].strip():
+        raise InputError(
+            "has no tab. Put one between source and target, or name two aligned files as SOURCE,TARGET.",
+            path,
+            number,
+        )
+    if any(field.strip() for field in fields[2:]):
+        raise InputError(
+            f"expected 2 fields, found {len(fields)}. "
+            "Put one tab between source and target, and none inside them.",
+            path,
+            number,
+        )
+    return [*fields, ""]
+
+
+def _is_header(pair: Pair, corpus: Corpus) -> bool:
+    names = pair.source.lower(), pair.target.lower()
+    languages = (corpus.source or "source").lower(), (corpus.target or "target").lower()
+    if names == languages[::-1] != languages:
+        raise InputError(
+            f"has the columns {pair.source} and {pair.target}. Put the source first, or swap --from and --to.",
+            corpus.name,
+            1,
+        )
+    return names in (("source", "target"), ("src", "tgt"), languages)
+
+
+def _read_aligned(source_path: str, target_path: str) -> Iterator[Pair]:
+    rows = zip_longest(read_lines(source_path), read_lines(target_path))
+    for n_shared, (source, target) in enumerate(rows):
+        if source is None or target is None:
+            n_longer = n_shared + 1 + sum(1 for _ in rows)
+            counts = (n_shared, n_longer) if source is None else (n_longer, n_shared)
+            raise InputError(
+                f"has {counts[0]:,} lines, but {target_path} has {counts[1]:,}. "
+                "Aligned files need the same number.",
+                source_path,
+            )
+        yield Pair(source.replace("\t", " ").strip(), target.replace("\t", " ").strip())

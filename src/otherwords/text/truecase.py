@@ -1,0 +1,119 @@
+"""True-casing: each word's usual case, learned from where its case is not forced.
+
+Unlike Moses's true-caser, it learns nothing from a line that is all lower case or mostly capitalised.
+"""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from otherwords.files.model_folder import ModelFolder, ModelWriter
+from otherwords.text.tokens import GLUE
+from otherwords.text.vocabulary import Sentences, Vocabulary, offsets_of
+
+_SENTENCE_ENDS = frozenset(".?!")
+# After these a capital may or may not be forced, so it is no evidence.
+_OPENERS = frozenset([":", "-", "--", "–", "—", "...", "…", *(quote + GLUE for quote in "\"'“‘«„")])
+
+
+def lower_case(sentences: Sentences, vocabulary: Vocabulary) -> tuple[Sentences, Vocabulary]:
+    """The same sentences over a new vocabulary of lower-case words."""
+    lowered = Vocabulary()
+    new_ids = lowered.encode([[word.lower() for word in vocabulary]]).ids
+    return Sentences(new_ids[sentences.ids], sentences.offsets), lowered
+
+
+class Truecaser:
+    """
+    >>> Truecaser(["Brasil"]).restore(["o", "brasil", "de", "zia", "."], source=["Oh", ",", "Zia"])
+    ['O', 'Brasil', 'de', 'Zia', '.']
+    """
+
+    def __init__(self, forms: Iterable[str] = ()):
+        """`forms` are the usual spellings of the words that are not usually lower case."""
+        self._forms = {form.lower(): form for form in forms}
+
+    @classmethod
+    def train(cls, sentences: Sentences, vocabulary: Vocabulary) -> "Truecaser":
+        words = vocabulary.words
+        informative, unforced = _evidence(sentences, words)
+        counts = np.bincount(sentences.ids[informative & unforced], minlength=len(words)).astype(float)
+        # Capitals past the first letter are never forced: they break ties, and settle words seen only first.
+        seen = np.bincount(sentences.ids[informative], minlength=len(words)) > 0
+        counts += 0.5 * (seen & np.array([word[1:] != word[1:].lower() for word in words], bool))
+        best: dict[str, tuple[float, str]] = {}
+        for index in np.flatnonzero(counts).tolist():
+            word = words[index]
+            best[word.lower()] = max(best.get(word.lower(), (0.0, "")), (counts[index], word))
+        return cls(form for lower, (_, form) in best.items() if form != lower)
+
+    def apply(self, tokens: Sequence[str]) -> list[str]:
+        """Give the first word of each sentence its usual case."""
+        result = list(tokens)
+        for index in _sentence_starts(tokens):
+            result[index] = self._forms.get(tokens[index].lower(), tokens[index].lower())
+        return result
+
+    def restore(self, tokens: Sequence[str], source: Sequence[str] = (), capitalize: bool = True) -> list[str]:
+        """Case lower-case tokens for reading. A word that is also in `source` keeps its capitals from there."""
+        copied = _chosen_capitals(source)
+        result = [copied.get(token) or self._forms.get(token, token) for token in tokens]
+        for index in _sentence_starts(result) if capitalize else ():
+            if result[index].islower() and not any(mark in result[index][:-1] for mark in "@./_"):
+                result[index] = result[index][0].title() + result[index][1:]
+        return result
+
+    def save(self, writer: ModelWriter, name: str) -> None:
+        writer.words(name, self._forms.values())
+
+    @classmethod
+    def load(cls, folder: ModelFolder, name: str) -> "Truecaser":
+        return cls(folder.words(name))
+
+
+def _sentence_starts(tokens: Sequence[str]) -> list[int]:
+    starts, waiting = [], True
+    for index, token in enumerate(tokens):
+        if waiting and token[:1].isalnum():
+            starts.append(index)
+            waiting = False
+        elif token in _SENTENCE_ENDS:
+            waiting = True
+    return starts
+
+
+def _chosen_capitals(tokens: Sequence[str]) -> dict[str, str]:
+    """The words with a capital that their place did not force. Single letters mean too many things."""
+    starts = _sentence_starts(tokens)
+    return {
+        token.lower(): token
+        for index, token in enumerate(tokens)
+        if len(token) > 1 and (free := token[1:] if index in starts else token) != free.lower()
+    }
+
+
+def _evidence(sentences: Sentences, words: list[str]) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    """For each token: whether its line is cased as prose is, and whether its place leaves its case free."""
+    ids, offsets = sentences
+
+    def flags(values: Iterable[bool]) -> NDArray[np.bool_]:
+        return np.fromiter(values, bool, len(words))[ids]
+
+    def per_line(flagged: NDArray[np.bool_]) -> NDArray[np.int64]:
+        return np.diff(offsets_of(flagged.view(np.int8))[offsets])
+
+    is_word = flags(word[:1].isalnum() for word in words)
+    resets = flags(word in _SENTENCE_ENDS or word in _OPENERS for word in words)
+    # A word is unforced if a word comes before it in its line with no reset between them.
+    positions = np.arange(1, len(ids) + 1, dtype=np.int32)
+    barriers = positions * resets
+    line_starts = offsets[:-1][sentences.lengths > 0]
+    barriers[line_starts] = np.maximum(barriers[line_starts], line_starts)
+    unforced = np.zeros(len(ids), bool)
+    unforced[1:] = np.maximum.accumulate(positions * is_word)[:-1] > np.maximum.accumulate(barriers)[1:]
+
+    capitalised = flags(word != word.lower() for word in words)
+    n_lower = per_line(flags(word.islower() for word in words))
+    prose = (per_line(capitalised) > 0) & (n_lower >= per_line(capitalised & unforced))
+    return np.repeat(prose, sentences.lengths), unforced
