@@ -1,0 +1,1 @@
+"""English for a meaning and its result."""
