@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import chain, zip_longest
 from pathlib import Path
+from string import whitespace
 from typing import Literal, NamedTuple
 
 from otherwords.errors import InputError
@@ -176,7 +177,7 @@ def parse_tsv(lines: Iterable[str], corpus: Corpus, first_line: int = 1) -> Iter
         fields = line.split("\t")
         if len(fields) != 2:
             fields = _two_fields(fields, corpus.name, number)
-        pair = Pair(fields[0].strip(), fields[1].strip())
+        pair = Pair(fields[0].strip(whitespace), fields[1].strip(whitespace))
         if number > 1 or not _is_header(pair, corpus):
             yield pair
 
@@ -221,4 +222,4 @@ def _read_aligned(source_path: str, target_path: str) -> Iterator[Pair]:
                 "Aligned files need the same number.",
                 source_path,
             )
-        yield Pair(source.replace("\t", " ").strip(), target.replace("\t", " ").strip())
+        yield Pair(source.replace("\t", " ").strip(whitespace), target.replace("\t", " ").strip(whitespace))

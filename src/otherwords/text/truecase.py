@@ -55,7 +55,9 @@ class Truecaser:
             result[index] = self._forms.get(tokens[index].lower(), tokens[index].lower())
         return result
 
-    def restore(self, tokens: Sequence[str], source: Sequence[str] = (), capitalize: bool = True) -> list[str]:
+    def restore(
+        self, tokens: Sequence[str], source: Sequence[str] = (), capitalize: bool = True
+    ) -> list[str]:
         """Case lower-case tokens for reading. A word that is also in `source` keeps its capitals from there."""
         copied = _chosen_capitals(source)
         result = [copied.get(token) or self._forms.get(token, token) for token in tokens]
