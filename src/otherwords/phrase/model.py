@@ -1,0 +1,157 @@
+"""A phrase-based model, in memory and in its folder."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from otherwords.errors import ModelError
+from otherwords.files.lines import StrPath
+from otherwords.files.model_folder import ModelFolder, open_model, write_model
+from otherwords.lm.model import load_tables, save_tables
+from otherwords.lm.tables import Tables
+from otherwords.phrase.features import feature_names
+from otherwords.phrase.operations import Tokens
+from otherwords.phrase.table import SCORE_UNIT, PhraseTable
+from otherwords.text.languages import language_tag
+from otherwords.text.tokens import Tokenizer
+from otherwords.text.truecase import Truecaser
+from otherwords.text.vocabulary import Vocabulary
+
+KIND, VERSION = "phrase", 1
+
+
+class PhrasePair(NamedTuple):
+    source: tuple[str, ...]
+    target: tuple[str, ...]
+    logps: tuple[float, ...]  # phrase and lexical p(source | target), then both for p(target | source)
+    reordering: int  # a row of PhraseTable.reordering
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Arrays:
+    """What the decoder needs: everything by id, and nothing about text."""
+
+    table: PhraseTable
+    tokens: Tokens
+    language_models: list[Tables]
+    word_maps: NDArray[np.int32]  # see Scorer
+    operations: Tables | None
+    max_length: int
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Lexicon:
+    """The way between text and ids. The vocabularies are in lower case."""
+
+    source_tokenizer: Tokenizer
+    target_tokenizer: Tokenizer
+    source_words: Vocabulary
+    target_words: Vocabulary
+    names: NDArray[np.bool_]  # see `names`
+    truecaser: Truecaser
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class PhraseModel:
+    source: str
+    target: str
+    lexicon: Lexicon
+    arrays: Arrays
+    weights: NDArray[np.float64]
+
+    @property
+    def feature_names(self) -> list[str]:
+        return feature_names(len(self.arrays.language_models))
+
+    def phrase_pairs(
+        self, max_length: int | None = None, min_probability: float = 0.0
+    ) -> Iterator[PhrasePair]:
+        """The table's entries, a source phrase's together, if p(target | source) is high enough."""
+        entries, tokens = self.arrays.table.entries, self.arrays.tokens
+        short = np.maximum(entries["source_length"], entries["target_length"]) <= (max_length or 255)
+        wanted = np.flatnonzero(short & (np.exp(entries["scores"][:, 2] * SCORE_UNIT) >= min_probability))
+        sources = np.array(self.lexicon.source_words.words, object)[tokens.source["word"]].tolist()
+        targets = np.array(self.lexicon.target_words.words, object)[tokens.target["word"]].tolist()
+        for indices in np.array_split(wanted, 1 + len(wanted) // 100_000):
+            part = entries.take(indices)
+            fields = "source_start", "source_length", "target_start", "target_length", "reordering"
+            for logps, start, length, target_start, target_length, row in zip(
+                (part["scores"] * SCORE_UNIT).tolist(),
+                *(part[field].tolist() for field in fields),
+                strict=True,
+            ):
+                source, target = (
+                    sources[start : start + length],
+                    targets[target_start : target_start + target_length],
+                )
+                yield PhrasePair(tuple(source), tuple(target), tuple(logps), row)
+
+
+def save_model(model: PhraseModel, path: StrPath, **about: Any) -> None:
+    """`about` goes into `model.json`: the settings and the training data."""
+    arrays, lexicon = model.arrays, model.lexicon
+    manifest = {
+        "from": model.source,
+        "to": model.target,
+        "weights": dict(zip(model.feature_names, model.weights.tolist(), strict=True)),
+        **about,
+    }
+    with write_model(path, KIND, VERSION, **manifest) as writer:
+        for name, array in arrays.table._asdict().items():
+            writer.array(f"table.{name}", array)
+        for side, tokens, words, tokenizer in (
+            ("source", arrays.tokens.source, lexicon.source_words, lexicon.source_tokenizer),
+            ("target", arrays.tokens.target, lexicon.target_words, lexicon.target_tokenizer),
+        ):
+            writer.array(f"{side}.tokens", tokens)
+            writer.words(f"{side}.words", words)
+            writer.words(f"{side}.abbreviations", tokenizer.abbreviations)
+        writer.array("source.names", lexicon.names)
+        lexicon.truecaser.save(writer, "target.cases")
+        writer.array("max_length", np.array([arrays.max_length], np.int32))
+        writer.array("word_maps", arrays.word_maps)
+        for number, tables in enumerate(arrays.language_models, 1):
+            save_tables(tables, writer, f"lm{number}")
+        if arrays.operations is not None:
+            save_tables(arrays.operations, writer, "operations")
+
+
+def load_model(path: StrPath) -> PhraseModel:
+    folder = open_model(path, KIND, VERSION)
+    word_maps = folder.array("word_maps")
+    source, target, weights = _editable_settings(folder, len(word_maps))
+    arrays = Arrays(
+        PhraseTable(*(folder.array(f"table.{name}") for name in PhraseTable._fields)),
+        Tokens(folder.array("source.tokens"), folder.array("target.tokens")),
+        [load_tables(folder, f"lm{number}") for number in range(1, len(word_maps) + 1)],
+        word_maps,
+        load_tables(folder, "operations") if "operations.cells.npy" in folder.manifest["files"] else None,
+        int(folder.array("max_length")[0]),
+    )
+    lexicon = Lexicon(
+        Tokenizer(source, folder.words("source.abbreviations")),
+        Tokenizer(target, folder.words("target.abbreviations")),
+        Vocabulary(folder.words("source.words")),
+        Vocabulary(folder.words("target.words")),
+        folder.array("source.names"),
+        Truecaser.load(folder, "target.cases"),
+    )
+    return PhraseModel(source, target, lexicon, arrays, weights)
+
+
+def _editable_settings(folder: ModelFolder, n_language_models: int) -> tuple[str, str, NDArray[np.float64]]:
+    """`model.json` has no hash, since users may change its weights."""
+    names, manifest = feature_names(n_language_models), folder.manifest
+    try:
+        weights = np.array([float(manifest["weights"][name]) for name in names])
+        if (np.abs(weights) < 1e6).all() and len(manifest["weights"]) == len(names):
+            return language_tag(str(manifest["from"])), language_tag(str(manifest["to"])), weights
+    except (KeyError, TypeError, ValueError):
+        pass
+    raise ModelError(
+        f'needs "from", "to" and, under "weights", a number for each of {", ".join(names)}. Restore them.',
+        folder.path / "model.json",
+    )
