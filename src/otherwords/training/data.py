@@ -1,0 +1,147 @@
+"""The data that a translator is trained and tuned on: read, cleaned, and kept apart."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, compress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from otherwords import progress
+from otherwords.corpus.clean import Cleaner, Report, Rules
+from otherwords.errors import InputError
+from otherwords.files.corpus import Pair, find_corpora, pairs_of, read_corpus, read_sentences
+from otherwords.files.lines import StrPath
+from otherwords.files.staple import WeightedSet
+from otherwords.parallel import batched
+
+logger = logging.getLogger(__name__)
+
+LENIENT = Rules(max_words=200, max_ratio=float("inf"), duplicates=False, copies=False)
+_MOST_FAULTY = 0.3
+_HELD_OUT_SHARE = 10  # at most one in this many
+_HELD_OUT_WORDS = 3, 30
+
+
+@dataclass(frozen=True)
+class Data:
+    pairs: list[Pair]
+    sets: list[WeightedSet]  # from STAPLE files; see `sample_by_weight`
+    dev: list[WeightedSet]
+    summary: dict[str, Any]  # for model.json
+
+
+def input_files(names: Iterable[StrPath | None], source: str, target: str) -> list[str]:
+    """The files behind corpus names, which may be folders or pairs of files."""
+    return [path for corpus in find_corpora(filter(None, names), source, target) for path in corpus.paths]
+
+
+def read_data(
+    inputs: Sequence[StrPath],
+    source: str,
+    target: str,
+    dev: StrPath | None = None,
+    exclude: Sequence[StrPath] = (),
+    rules: Rules | None = None,
+) -> Data:
+    """Read and clean `inputs`, dropping each pair that shares a side with `dev` or an `exclude` file."""
+    dev_sets = _read_dev(dev, source, target) if dev else []
+    excluded = [*_sentences(dev_sets), *chain.from_iterable(read_sentences(n, source, target) for n in exclude)]
+    cleaner = Cleaner(rules, excluded)
+    # A set's heaviest translation must stay in it, even when another corpus has that pair too.
+    set_cleaner = Cleaner(replace(cleaner.rules, duplicates=False), excluded)
+    report = set_cleaner.report = cleaner.report
+    pairs: list[Pair] = []
+    sets: list[WeightedSet] = []
+    corpora = []
+    with progress.step("Reading and cleaning"):
+        for corpus in find_corpora(inputs, source, target):
+            kept_before = report.kept
+            for entries in batched(read_corpus(corpus), 8192):
+                pairs += cleaner.filter(entry for entry in entries if isinstance(entry, Pair))
+                sets += _clean_sets([entry for entry in entries if isinstance(entry, WeightedSet)], set_cleaner)
+            name = ",".join(Path(path).name for path in corpus.paths)
+            corpora.append({"name": name, "pairs": report.kept - kept_before})
+    _check(report, lenient=rules == LENIENT)
+    logger.info(report.summary())
+    return Data(pairs, sets, dev_sets, {"corpora": corpora, "read": report.read, "dropped": dict(report.dropped)})
+
+
+def _check(report: Report, lenient: bool) -> None:
+    if not report.kept:
+        raise InputError(f"there is nothing to train on. {report.summary(examples=True)}")
+    faulty = sum(report.dropped[reason] for reason in ("length", "ratio", "copy"))
+    if faulty > _MOST_FAULTY * (faulty + report.kept) and not lenient:
+        raise InputError(
+            f"cleaning would drop over {_MOST_FAULTY:.0%} of the pairs. Check that the two sides are aligned, "
+            f"or pass --no-clean. {report.summary(examples=True)}"
+        )
+
+
+def _read_dev(name: StrPath, source: str, target: str) -> list[WeightedSet]:
+    entries = list(chain.from_iterable(map(read_corpus, find_corpora([name], source, target))))
+    sets = [entry for entry in entries if isinstance(entry, WeightedSet) and entry.prompt and entry.translations]
+    sets += _grouped(entry for entry in entries if isinstance(entry, Pair) and entry.source and entry.target)
+    if not sets:
+        raise InputError("has no pairs to tune on. Give --dev a parallel corpus or a STAPLE gold file.", name)
+    return sets
+
+
+def _grouped(pairs: Iterable[Pair]) -> list[WeightedSet]:
+    """Pairs with one source become one sentence with several references."""
+    sets: dict[str, WeightedSet] = {}
+    for source, target in pairs:
+        sets.setdefault(source, WeightedSet(str(len(sets) + 1), source)).translations.append((target, 1.0))
+    return list(sets.values())
+
+
+def _sentences(sets: Iterable[WeightedSet]) -> list[str]:
+    return [text for one in sets for text in (one.prompt, *(text for text, _ in one.translations))]
+
+
+def _clean_sets(sets: list[WeightedSet], cleaner: Cleaner) -> list[WeightedSet]:
+    sets = [one for one in sets if one.translations]
+    verdicts = iter(cleaner.accepts(list(pairs_of(sets))).tolist())
+    cleaned = [replace(one, translations=[t for t in one.translations if next(verdicts)]) for one in sets]
+    return [one for one in cleaned if one.translations]
+
+
+def hold_out(data: Data, n_sentences: int, n_sets: int, seed: int = 0) -> Data:
+    """Move a random slice to `dev`, and drop what overlaps it.
+
+    Where there are weighted sets enough, the slice is `n_sets` of them: they show what the model is for.
+    """
+    rng = np.random.default_rng(seed)
+    if len(data.sets) >= 2 * n_sets or len(data.sets) * _HELD_OUT_SHARE > len(data.pairs):
+        chosen = rng.permutation(len(data.sets))[: min(n_sets, len(data.sets) // 2)]
+        dev = [data.sets[i] for i in sorted(chosen)]
+    else:
+        low, high = _HELD_OUT_WORDS
+        sources = [data.pairs[i].source for i in rng.permutation(len(data.pairs))[: 20 * n_sentences]]
+        sources.sort(key=lambda text: not low <= len(text.split()) <= high)
+        wanted = set(sources[: min(n_sentences, len(data.pairs) // _HELD_OUT_SHARE)])
+        dev = _grouped(pair for pair in data.pairs if pair.source in wanted)
+    cleaner = Cleaner(LENIENT, _sentences(dev))
+    pairs = list(compress(data.pairs, cleaner.accepts(data.pairs).tolist()))
+    return Data(pairs, _clean_sets(data.sets, cleaner), dev, data.summary)
+
+
+def sample_by_weight(sets: Iterable[WeightedSet], n_draws: int, offset: float = 0.5) -> list[Pair]:
+    """At most `n_draws` pairs for each set, however many translations it has, in proportion to their weights.
+
+    The draws are evenly spaced, from `offset` (0 to 1) within the first interval.
+
+    >>> one = WeightedSet("a", "Hi", [("Oi", 0.7), ("Olá", 0.2), ("Opa", 0.06), ("Alô", 0.04)])
+    >>> [pair.target for pair in sample_by_weight([one], 4)]
+    ['Oi', 'Oi', 'Oi', 'Olá']
+    """
+    pairs = []
+    for one in sets:
+        texts, weights = zip(*one.heaviest(), strict=True)
+        cumulative = np.cumsum(weights if any(weights) else np.ones(len(weights)))
+        n = n_draws if one.weighted else min(n_draws, len(texts))
+        draws = np.searchsorted(cumulative, (np.arange(n) + offset) / n * cumulative[-1])
+        pairs += [Pair(one.prompt, texts[i]) for i in draws.tolist()]
+    return pairs
