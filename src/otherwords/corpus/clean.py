@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from otherwords.corpus.blocks import Block, blocks_of
+from otherwords.corpus.languages import LanguageCheck
 from otherwords.corpus.measures import NO_WORDS, Measures, measure
 from otherwords.corpus.seen import Seen
 from otherwords.errors import InputError
@@ -26,7 +27,7 @@ REASONS = {
 }
 """A pair is counted under the first that applies."""
 
-_KEPT = -1
+_KEPT, _LANGUAGE, _DUPLICATE = -1, list(REASONS).index("language"), list(REASONS).index("duplicate")
 _N_EXAMPLES = 3
 _MOST_CHARACTERS_A_WORD = 15  # so that the word limit also holds for scripts without spaces
 _LENGTH_SMOOTHING = 5  # characters added to both sides, since ratios of short lines mean little
@@ -89,6 +90,7 @@ class Cleaner:
     ):
         """A pair with a side in `excluded`, ignoring case, spacing and punctuation, is dropped."""
         self.rules, self.report = rules or Rules(), Report()
+        self._languages = LanguageCheck(*languages) if languages else None
         self._seen, self._excluded = Seen(), Seen()
         for block in blocks_of((sentence, "") for sentence in excluded):
             self._excluded.add(measure(block).key[:, 0])
@@ -108,7 +110,7 @@ class Cleaner:
         for block, reasons, hashes in thread_map(self._judge_each, blocks, threads):
             if self.rules.duplicates:
                 candidates = np.flatnonzero(reasons == _KEPT)
-                reasons[candidates[self._seen.add(hashes[candidates])]] = list(REASONS).index("duplicate")
+                reasons[candidates[self._seen.add(hashes[candidates])]] = _DUPLICATE
             self._account(block, reasons)
             yield block, reasons == _KEPT
 
@@ -125,7 +127,9 @@ class Cleaner:
     def _judge_each(self, block: Block) -> tuple[Block, NDArray[np.int64], NDArray[np.uint64]]:
         """Apply the rules that need no memory of other pairs."""
         measures = measure(block)
-        reasons = np.select(self._faults(measures), range(5), _KEPT)
+        reasons = np.select(self._faults(measures), range(_LANGUAGE), _KEPT)
+        if self._languages:
+            reasons[self._languages.wrong(block, reasons == _KEPT)] = _LANGUAGE
         return block, reasons, measures.text_hash[:, 0] * np.uint64(3) + measures.text_hash[:, 1]
 
     def _faults(self, measures: Measures) -> list[NDArray[np.bool_]]:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 MAX_ORDER = 12
 MARKERS = ("<unk>", "<s>", "</s>")
 """Their ids follow the last word's, in this order, so that the same strings in a text are ordinary words."""
+_RESERVED = {*MARKERS, "<UNK>"}
 
 
 class NGrams(NamedTuple):
@@ -28,3 +29,16 @@ class NGrams(NamedTuple):
     def counts(self) -> list[int]:
         """How many n-grams there are of each length, from 1."""
         return np.diff(self.starts)[1:].tolist()
+
+
+def escape_marker(word: str) -> str:
+    r"""A word's spelling in an ARPA file: one that would be read as a marker gets a backslash.
+
+    >>> print(*map(escape_marker, ["<s>", r"\<s>", "<b>"]))
+    \<s> \\<s> <b>
+    """
+    return "\\" + word if word.lstrip("\\") in _RESERVED else word
+
+
+def unescape_marker(spelling: str) -> str:
+    return spelling.removeprefix("\\") if spelling.lstrip("\\") in _RESERVED else spelling

@@ -3,6 +3,7 @@
 Equal hashes are taken for equal words: among a hundred million, two collide once in 3,700 runs.
 """
 
+import re
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from otherwords.kernel import kernel
 
 SEED = np.uint64(0xCBF29CE484222325)
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+_WORD = re.compile(rb"\S+")
 _NEWLINE, _SPACE = b"\n "
 
 
@@ -51,12 +53,10 @@ def hash_words(block: bytes) -> HashedLines:
     return HashedLines(lines.hashes[:n_words], lines.starts[:n_words], lines.offsets[: n_lines + 1].copy())
 
 
-def word_at(block: bytes, start: int) -> str:
-    """The word that starts at byte `start`."""
-    size = 64
-    while len(parts := block[start : start + size].split(maxsplit=1)[0]) == size:
-        size *= 8
-    return parts.decode()
+def words_at(block: bytes, starts: NDArray[np.int32]) -> list[str]:
+    """The words that start at these bytes."""
+    matches = (_WORD.match(block, start) for start in starts.tolist())
+    return [match[0].decode(errors="replace") for match in matches if match]
 
 
 @kernel

@@ -1,0 +1,61 @@
+"""Whether text is in the language that it should be in, by py3langid's model.
+
+Short lines fit many languages, so the question is never which is likeliest, only whether another is far
+likelier than the expected one.
+"""
+
+from collections.abc import Iterable
+from functools import cache
+from typing import Any
+
+from otherwords.text.languages import base_language
+
+MARGIN = 12.0
+"""In natural log-probability."""
+
+_NOT_A_LANGUAGE = "zxx"
+# Too alike for a sentence to tell apart, or one language under several codes.
+_FAMILIES = [
+    {"ar", "ary", "arz"},
+    {"bs", "cnr", "hr", "sh", "sr"},
+    {"el", "grc"},
+    {"fil", "tl"},
+    {"gn", "gug"},
+    {"hbo", "he", "iw"},
+    {"id", "ms"},
+    {"ki", "kik"},
+    {"nb", "nn", "no"},
+    {"uz", "uzs"},
+    {"cmn", "wuu", "yue", "zh"},
+]
+
+
+@cache
+def identifier() -> Any:
+    """Takes about half a second to load."""
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE)
+
+
+@cache
+def labels_of(language: str) -> frozenset[str]:
+    """The identifier's labels that count as `language`; none if it does not know the language."""
+    base = base_language(language)
+    family = next((family for family in _FAMILIES if base in family), {base})
+    return frozenset(family.intersection(identifier().labels))
+
+
+def other_language(texts: Iterable[str], expected: str) -> str | None:
+    """The language of the texts, taken together, if it clearly is not `expected`.
+
+    >>> other_language(["Where did you leave the keys?"], "pt"), other_language(["Oi!"], "pt")
+    ('en', None)
+    """
+    own = labels_of(expected)
+    if not own:
+        return None
+    ranking = [entry for entry in identifier().rank(" ".join(texts)) if entry[0] != _NOT_A_LANGUAGE]
+    best, best_score = ranking[0]
+    own_score = next(score for label, score in ranking if label in own)
+    return best if best_score - own_score > MARGIN else None
