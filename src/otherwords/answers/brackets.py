@@ -38,7 +38,7 @@ def escape(text: str) -> str:
     >>> print(escape("1/2 [sic]"))
     1\/2 \[sic\]
     """
-    return re.sub(r"[\[\]/\\|;]", r"\\\g<0>", text)
+    return re.sub(r"[\[\]/\\|;(]", r"\\\g<0>", text)
 
 
 def _parse(pattern: str) -> list[str]:

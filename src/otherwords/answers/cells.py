@@ -19,7 +19,7 @@ _NOTES_BY_KIND = {
     "number": "singular plural sg pl sing",
 }
 _NOTE_WORD = rf"(?:{'|'.join(' '.join(_NOTES_BY_KIND.values()).split())})\.?"
-_NOTE = re.compile(rf"(?<![\w\\])[\[(] ?({_NOTE_WORD}(?:,? {_NOTE_WORD})*) ?[\])]", re.IGNORECASE)
+_NOTE = re.compile(rf" ?(?<![\w\\])[\[(] ?({_NOTE_WORD}(?:,? {_NOTE_WORD})*) ?[\])]", re.IGNORECASE)
 _SPREADSHEET_ERROR = re.compile(
     r"#(N/A|N/D|DIV/0!|NAME\?|NOME\?|NULL!|NUM!|REF!|VALUE!|VALOR!|ERROR!|SPILL!)"
 )
@@ -56,6 +56,10 @@ def kinds_settled_by_notes(text: str) -> set[str]:
     return {kind for kind, notes in _NOTES_BY_KIND.items() if words.intersection(notes.split())}
 
 
+def without_notes(text: str) -> str:
+    return clean(_NOTE.sub("", text))
+
+
 def read_list(cell: str) -> list[str]:
     """The words or phrases in a `keep` or `without` cell."""
     return [item.strip() for item in re.split(r"[;|/\n]|,(?!\d)", clean(cell)) if item.strip()]
@@ -70,9 +74,11 @@ def read_answers(cell: str, prompt: str, *, always_a_list: bool = False) -> list
     written = clean(cell)
     if markup := _MARKUP.search(written):
         raise InputError(f"{written!r} has formatting ({markup[0]}) that no learner would type. Remove it.")
-    text = clean(re.sub(rf" ?{_NOTE.pattern}", "", written, flags=re.IGNORECASE))
+    text = without_notes(written)
     pieces = [piece.replace("\n", " ") for piece in _split(text, prompt, always_a_list)]
     patterns = [_without_shorthand(piece, prompt) for piece in pieces]
+    for forms in patterns:
+        _refuse_parentheses(forms[0], prompt)
     answers = [[answer for pattern in forms for answer in expand(pattern)] for forms in patterns]
     if written and not any(answers):
         raise InputError(f"{written!r} has no answer in it. Write one, or empty the cell.")
@@ -142,6 +148,16 @@ def _without_shorthand(text: str, prompt: str) -> list[str]:
         second += text[done : found.start()] + other
         done = found.end()
     return [first + text[done:], second + text[done:]] if done else [text]
+
+
+def _refuse_parentheses(text: str, prompt: str) -> None:
+    found = re.search(r"\(.*?\)", _outside_brackets(text))
+    if found and "(" not in without_notes(prompt):
+        words = text[found.start() + 1 : found.end() - 1]
+        raise InputError(
+            f"the parentheses in {text!r} could mean several things. Write [{words}/] if it is optional, "
+            r"move it to another column if it is a note, or write \( if it is part of the answer."
+        )
 
 
 def _starts_a_phrase(ending: str, before: str, after: str) -> bool:

@@ -8,8 +8,7 @@ brackets, which would be shorter but are hard to check by eye.
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import product
-from os.path import commonprefix
+from itertools import product, takewhile
 from typing import NamedTuple
 
 from otherwords.answers.brackets import escape
@@ -79,9 +78,15 @@ def _side(phrases: Slot) -> list[Line]:
 
 
 def _split_off_shared(phrases: Slot) -> tuple[Phrase, Slot, Phrase]:
-    start = tuple(commonprefix(list(phrases)))
-    end = tuple(commonprefix([phrase[len(start) :][::-1] for phrase in phrases]))[::-1]
+    start = _shared_start(phrases)
+    end = _shared_start(phrase[len(start) :][::-1] for phrase in phrases)[::-1]
     return start, frozenset(phrase[len(start) : len(phrase) - len(end)] for phrase in phrases), end
+
+
+def _shared_start(phrases: Iterable[Phrase]) -> Phrase:
+    return tuple(
+        words[0] for words in takewhile(lambda words: len(set(words)) == 1, zip(*phrases, strict=False))
+    )
 
 
 def _take_blocks(phrases: set[Phrase]) -> list[_Block]:

@@ -126,7 +126,8 @@ class AnswerSet:
             rows.append(_html_row("td", answer.text, answer.status, *figures, answer.why))
         hidden = len(self) - _SHOWN_IN_NOTEBOOK
         return (
-            f"<div class='tex2jax_ignore mathjax_ignore'><p><b>{html.escape(self.prompt)}</b> {self.summary}</p>"
+            f"<div class='tex2jax_ignore mathjax_ignore'>"
+            f"<p><b>{html.escape(self.prompt)}</b> {self.summary}</p>"
             f"<table>{''.join(rows)}</table>{f'<p>and {hidden} more</p>' if hidden > 0 else ''}</div>"
         )
 

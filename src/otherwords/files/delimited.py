@@ -16,7 +16,7 @@ from otherwords.files.sheet import HEADER_SEARCH_ROWS, Row, Sheet
 HeaderTest = Callable[[list[str]], bool]
 
 _SEPARATORS = "\t;,|"
-_NO_SEPARATOR = "\x1f"
+NO_SEPARATOR = "\x1f"
 _SAMPLE_CHARACTERS = 1 << 20
 _SAMPLE_ROWS = 200
 _SEP_LINE = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
@@ -27,20 +27,22 @@ _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_BYTES))
 
 
-def parse_delimited(text: str, path: str, is_header: HeaderTest | None = None) -> Sheet:
+def parse_delimited(
+    text: str, path: str, is_header: HeaderTest | None = None, separator: str | None = None
+) -> Sheet:
     """The rows of `text`. A separator that gives a row passing `is_header` is preferred to any other."""
     if declared := _SEP_LINE.match(text):
         text, separator = text[declared.end() :], declared[1]
-    else:
+    elif separator is None:
         separator = _find_separator(text[:_SAMPLE_CHARACTERS], is_header)
     try:
         rows = list(_rows(text, separator, path))
     except InputError:
-        if separator not in ("\t", _NO_SEPARATOR):
+        if separator not in ("\t", NO_SEPARATOR):
             raise
         # Programs write TSV with no quoting, so a cell may start with a quotation.
         rows = list(_rows(text, separator, path, quoted=False))
-    return Sheet(path, rows, separator=None if separator == _NO_SEPARATOR else separator)
+    return Sheet(path, rows, separator=None if separator == NO_SEPARATOR else separator)
 
 
 def _rows(text: str, separator: str, path: str, *, quoted: bool = True, strict: bool = True) -> Iterator[Row]:
@@ -81,11 +83,13 @@ def _find_separator(sample: str, is_header: HeaderTest | None) -> str:
                 islice((r for r in _rows(sample, separator, "", strict=False) if not r.blank), _SAMPLE_ROWS)
             )
         headers = [row for row in rows[:HEADER_SEARCH_ROWS] if is_header and is_header(row.texts)]
+        if not rows:
+            return False, 1, 0
         if headers:
-            return True, sum(map(bool, headers[0].texts)), separator == _NO_SEPARATOR
+            return True, max(row.n_filled for row in headers), separator == NO_SEPARATOR
         return False, *_regularity(rows)
 
-    return max(_NO_SEPARATOR + _SEPARATORS, key=merit)
+    return max(NO_SEPARATOR + _SEPARATORS, key=merit)
 
 
 def _regularity(rows: list[Row]) -> tuple[float, int]:

@@ -24,6 +24,16 @@ class Row(NamedTuple):
     def blank(self) -> bool:
         return not any(map(cell_text, self.cells))
 
+    @property
+    def n_filled(self) -> int:
+        return sum(map(bool, self.texts))
+
+    @property
+    def is_caption(self) -> bool:
+        """Whether the row reads like `Exported: ...` or `# ...`."""
+        first = next(filter(None, self.texts), "")
+        return first.endswith(":") or first.startswith("# ")
+
 
 @dataclass(frozen=True)
 class Sheet:

@@ -23,13 +23,15 @@ class Table:
     """A header and the rows below it, each as wide as the header.
 
     Names may repeat, and a column that has values but no name is named "". Cells are as the file has them:
-    `Row.texts` gives them as stripped text. `blank_lines` are the rows left out for having no values.
+    `Row.texts` gives them as stripped text. `blank_lines` are the rows left out for having no values, and
+    `positions` says where in the file each column is, from 0.
     """
 
     sheet: Sheet
     header: Row
     rows: list[Row]
     blank_lines: list[int]
+    positions: list[int]
 
     @property
     def names(self) -> list[str]:
@@ -84,31 +86,27 @@ def choose_sheet(sheets: list[Sheet], wanted: str) -> Sheet:
 def _could_be_the_table(sheet: Sheet, is_header: HeaderTest | None) -> bool:
     if is_header is not None:
         return find_header(sheet, is_header) is not None
-    return any(_n_filled(row) > 1 for row in _top(sheet))
+    return any(row.n_filled > 1 for row in top_rows(sheet))
 
 
-def _top(sheet: Sheet) -> list[Row]:
+def top_rows(sheet: Sheet) -> list[Row]:
     return [row for row in sheet.rows[: 4 * HEADER_SEARCH_ROWS] if not row.blank][:HEADER_SEARCH_ROWS]
 
 
-def _n_filled(row: Row) -> int:
-    return sum(map(bool, row.texts))
-
-
 def find_header(sheet: Sheet, is_header: HeaderTest) -> Row | None:
-    return next((row for row in _top(sheet) if is_header(row.texts)), None)
+    return next((row for row in top_rows(sheet) if is_header(row.texts)), None)
 
 
 def guess_header(sheet: Sheet) -> Row:
     """The first row, unless titles or export details clearly stand above a fuller row of names."""
-    top = _top(sheet)
+    top = top_rows(sheet)
     if not top:
         raise sheet.error("has no table near its top. Start it with a row of column names.")
-    width = max(map(_n_filled, top))
+    width = max(row.n_filled for row in top)
     for above, row in zip([top[0], *top], top, strict=False):
         texts = [text for text in row.texts if text]
         sparse = 2 * len(texts) <= width or len(texts) < width - 1
-        if not sparse and not (texts[0].endswith(":") or texts[0].startswith("# ")):
+        if not sparse and not row.is_caption:
             set_apart = row.line > above.line + 1
             return row if set_apart or not any(map(_NUMBER_OR_DATE.fullmatch, texts)) else top[0]
     return top[0]
@@ -119,7 +117,7 @@ def table_below(sheet: Sheet, header: Row) -> Table:
     rows = [row for row in below if not row.blank]
     if sheet.separator is not None:
         _check_widths(sheet, header, rows)
-    if above := [row for row in _top(sheet) if row.line < header.line]:
+    if above := [row for row in top_rows(sheet) if row.line < header.line]:
         log.info(
             "%s: read from the header on line %d, below %.40r",
             sheet.place,
@@ -132,7 +130,7 @@ def table_below(sheet: Sheet, header: Row) -> Table:
         return Row(row.line, [row.cells[column] if column < len(row.cells) else "" for column in used])
 
     blank_lines = [row.line for row in below if row.blank]
-    return Table(sheet, in_used_columns(header), list(map(in_used_columns, rows)), blank_lines)
+    return Table(sheet, in_used_columns(header), list(map(in_used_columns, rows)), blank_lines, used)
 
 
 def _check_widths(sheet: Sheet, header: Row, rows: list[Row]) -> None:
@@ -143,7 +141,7 @@ def _check_widths(sheet: Sheet, header: Row, rows: list[Row]) -> None:
     spaces_tell = sheet.separator == "," and len(widths | {width}) > 1 and not _spaced(header)
     for row in rows:
         if len(row.cells) > width and (any(row.texts[width:]) or not all_end_alike):
-            problem = f"has {len(row.cells)} cells, but the header on line {header.line} has {width}"
+            problem = f"has {len(row.cells)} cells, but the table has {width} columns"
         elif spaces_tell and _spaced(row):
             problem = "has a comma with a space after it, which may or may not start a new cell"
         else:

@@ -1,0 +1,95 @@
+"""Answer sets as tables for people to read.
+
+The lines are laid out here because Rich's tables take minutes over a whole course.
+"""
+
+import json
+import os
+import re
+import shutil
+import textwrap
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, TextIO
+
+from rich.cells import cell_len
+
+from otherwords.answers.keys import answer_key
+from otherwords.answers.sets import Answer, AnswerSet
+
+_BOLD, _DIM = "1", "2"
+_COLOURS = {"accept": "32", "review": "33", "reject": "31"}
+_CONTROL = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+_LEFT = "  {:<6}  {:>6}  {:>4}  "
+_INDENT = len(_LEFT.format("", "", ""))
+_NARROWEST_WHY = 24
+
+
+@dataclass(frozen=True)
+class _Page:
+    width: int
+    coloured: bool
+
+    def paint(self, text: str, style: str) -> str:
+        return f"\x1b[{style}m{text}\x1b[0m" if self.coloured and text else text
+
+
+def column_text(value: Any) -> str:
+    """A value of a course's column, as one cell."""
+    if isinstance(value, list):
+        return " | ".join(map(column_text, value))
+    return value if isinstance(value, str) else "" if value is None else json.dumps(value, ensure_ascii=False)
+
+
+def write_tables(sets: Iterable[AnswerSet], stream: TextIO, n_shown: int | None = None) -> None:
+    live = stream.isatty()
+    coloured = live and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    page = _Page(shutil.get_terminal_size().columns if live else 1000, coloured)
+    for number, found in enumerate(sets):
+        stream.write("\n" * bool(number) + "".join(f"{line}\n" for line in _table(found, page, n_shown)))
+        if live:
+            stream.flush()
+
+
+def _inert(text: str) -> str:
+    return _CONTROL.sub(lambda found: " " if found[0].isspace() else "\ufffd", text)
+
+
+def _table(found: AnswerSet, page: _Page, n_shown: int | None) -> Iterator[str]:
+    yield page.paint(_inert(found.prompt), _BOLD)
+    details = [f"{name}: {text}" for name, value in found.columns.items() if (text := column_text(value))]
+    yield page.paint(_inert("  " + " · ".join([found.summary, *details])), _DIM)
+    shown = found.answers[:n_shown]
+    if not shown:
+        return
+    width = max(len("answer"), *(cell_len(_inert(answer.text)) for answer in shown))
+    beside = page.width - _INDENT - width - 2 >= _NARROWEST_WHY
+    heading = "answer".ljust(width) + "  why" if beside else "answer, and why"
+    yield page.paint(_LEFT.format("status", "weight", "sure") + heading, _DIM)
+    first_words = set(map(answer_key, shown[0].text.split()))
+    for answer in shown:
+        text = _inert(answer.text)
+        line = _figures(answer, page) + _with_changes_marked(text, first_words, page)
+        indent = _INDENT + (width if beside else 0) + 2
+        why = textwrap.wrap(_inert(answer.why), max(page.width - indent, _NARROWEST_WHY))
+        if beside and why:
+            line += " " * (width - cell_len(text) + 2) + page.paint(why.pop(0), _DIM)
+        yield line
+        yield from (" " * indent + page.paint(part, _DIM) for part in why)
+    if len(found) > len(shown):
+        yield page.paint(f"  … and {len(found) - len(shown)} more (--all shows them)", _DIM)
+
+
+def _figures(answer: Answer, page: _Page) -> str:
+    weight = "<0.1%" if 0 < answer.weight < 0.001 else f"{answer.weight:.1%}"
+    sure = "99%" if 0.99 < answer.confidence < 1 else f"{answer.confidence:.0%}"
+    line = _LEFT.format(answer.status, weight, sure)
+    return line.replace(answer.status, page.paint(answer.status, _COLOURS[answer.status]))
+
+
+def _with_changes_marked(text: str, first_words: set[str], page: _Page) -> str:
+    if not page.coloured:
+        return text
+    return " ".join(
+        word if answer_key(word) in first_words else page.paint(word, _BOLD) for word in text.split(" ")
+    )
