@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass
 from operator import itemgetter
 from typing import Any, NamedTuple, overload
@@ -57,6 +58,11 @@ class Rows(Sequence[Row]):
 
     def __iter__(self) -> Iterator[Row]:
         return map(self._row, range(len(self)))
+
+    def reordered(self, order: Sequence[int]) -> "Rows":
+        view = copy(self)
+        view._keys = [self._keys[index] for index in order]
+        return view
 
     def _row(self, index: int) -> Row:
         record = self._records[index]

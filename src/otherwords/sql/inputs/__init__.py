@@ -1,0 +1,1 @@
+"""Reading what users pass to `describe` and `check`: schemas, rows, glossaries and parameters."""

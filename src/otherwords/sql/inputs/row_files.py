@@ -1,0 +1,118 @@
+"""Results saved as CSV, TSV, XLSX, JSON or JSON Lines.
+
+A text column becomes numbers only if every cell in it is one, and has a single reading. Otherwise it stays
+as written, so `007` is never 7, and `1,234` is neither 1234 nor 1.234.
+"""
+
+import re
+from decimal import Decimal
+from typing import Any
+
+from otherwords.errors import InputError
+from otherwords.files.delimited import parse_delimited
+from otherwords.files.jsonl import parse_record
+from otherwords.files.lines import StrPath, decode
+from otherwords.files.table import Table, filled_sheets, guess_header, read_table, read_whole, table_below
+from otherwords.files.workbook import is_workbook
+from otherwords.sql.inputs.json_files import exact_number, parse_json
+from otherwords.sql.schema import Schema
+
+_NULLS = frozenset(["", "NULL", "null", "\\N"])
+_NUMERIC_NULLS = frozenset(["NA", "N/A", "n/a", "#N/A", "None", "nan", "-"])
+_JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*([\[{\]"\d-]|null))')
+
+
+def _numbers(thousands: str, point: str) -> re.Pattern[str]:
+    whole = rf"0|[1-9]\d{{0,99}}|[1-9]\d{{0,2}}([{thousands}\xa0\u202f]\d{{3}}){{1,30}}"
+    return re.compile(rf"-?({whole})([{point}]\d+)?([eE][-+]\d{{1,3}})?", re.ASCII)
+
+
+_WITH_POINT, _WITH_COMMA = _numbers(",", "."), _numbers(".", ",")
+
+
+def read_row_file(path: StrPath, schema: Schema) -> Any:
+    """The file's rows, as a list or as an object with `columns` and `rows`."""
+    if str(path).lower().endswith(".parquet"):
+        raise InputError("is Parquet, which is not read here. Save it as CSV, or pass a dataframe.", path)
+    data = read_whole(path)
+    if is_workbook(data):
+        return _from_table(read_table(path), schema)
+    text = decode(data, path)
+    name = str(path).lower().removesuffix(".gz")
+    if name.endswith((".jsonl", ".ndjson")) or (_JSON_START.match(text) and not name.endswith("sv")):
+        return _from_json(text, path, lines=name.endswith((".jsonl", ".ndjson")))
+    if name.endswith(".json"):
+        raise InputError('is not a list of rows. Write [[1, "a"]] or [{"id": 1, "name": "a"}].', path)
+    sheet = parse_delimited(text, str(path))
+    if not filled_sheets([sheet]):
+        raise InputError("is empty. For a result with no rows, give the column names alone, or [].", path)
+    return _from_table(table_below(sheet, guess_header(sheet)), schema)
+
+
+def _from_json(text: str, path: StrPath, *, lines: bool) -> Any:
+    if not lines and not re.match(r"\s*(\{.*\}[ \t]*\n\s*\{|\[.*\][ \t]*\n\s*\[)", text):
+        return parse_json(text, path)
+    numbered = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+    return [
+        parse_record(f'{{"row": {line}}}', path, number, parse_float=exact_number)["row"]
+        for number, line in numbered
+    ]
+
+
+def _from_table(table: Table, schema: Schema) -> dict[str, Any]:
+    names, rows = table.names, table.rows
+    is_value = [bool(_WITH_POINT.fullmatch(name)) for name in names]
+    if all(is_value) or (any(is_value) and not rows):
+        raise table.sheet.error("starts with values. Put a line of column names first.", table.header.line)
+    cells = [row.cells for row in rows]
+    if table.blank_lines:
+        cells = _with_null_rows(table)
+    coded = {c.name.casefold() for t in schema.tables for c in t.columns if c.kind == "text"}
+    coded -= {c.name.casefold() for t in schema.tables for c in t.columns if c.kind != "text"}
+    columns = [
+        _typed([row[i] for row in cells], name.casefold() in coded, table.sheet.separator == ";")
+        for i, name in enumerate(names)
+    ]
+    if len(names) > 1 and not names[0] and columns[0] == list(range(len(cells))):  # pandas's index
+        names, columns = names[1:], columns[1:]
+    return {"columns": names, "rows": list(zip(*columns, strict=True))}
+
+
+def _with_null_rows(table: Table) -> list[list[Any]]:
+    """Blank lines are padding, except where they are all that a database could have written for NULLs."""
+    width, by_line = len(table.names), {row.line: row.cells for row in table.rows}
+    blank = set(table.blank_lines)
+    last = max(by_line, default=table.header.line + 1)
+    for row in table.sheet.rows:
+        if row.line in blank and (
+            (width == 1 and (row.line <= last or row.cells)) or (not table.rows and row.cells)
+        ):
+            by_line[row.line] = [""] * width
+    return [by_line[line] for line in sorted(by_line)]
+
+
+def _typed(cells: list[Any], is_code: bool, semicolons: bool) -> list[Any]:
+    texts = {cell: cell.strip() for cell in set(cells) if isinstance(cell, str)}
+    present = set(texts.values()) - _NULLS
+    numbers = {} if is_code else _read_numbers(present - _NUMERIC_NULLS, semicolons)
+    values = {
+        cell: None if text in _NULLS else numbers.get(text) if numbers else text
+        for cell, text in texts.items()
+    }
+    return [values.get(cell, cell) for cell in cells]
+
+
+def _read_numbers(texts: set[str], semicolons: bool) -> dict[str, int | Decimal]:
+    """Empty unless all of `texts` are numbers.
+
+    >>> [_read_numbers(texts, False) for texts in ({"1.234,5"}, {"1,234"}, {"007", "12"})]
+    [{'1.234,5': Decimal('1234.5')}, {}, {}]
+    """
+    with_point, with_comma = (all(map(form.fullmatch, texts)) for form in (_WITH_POINT, _WITH_COMMA))
+    if not with_point and not with_comma:
+        return {}
+    if with_point and with_comma and any("," in text or (semicolons and "." in text) for text in texts):
+        return {}
+    marks = str.maketrans("", "", ",\xa0\u202f") if with_point else str.maketrans(",", ".", ".\xa0\u202f")
+    plain = {text: text.translate(marks) for text in texts}
+    return {text: int(n) if n.lstrip("-").isdigit() else Decimal(n) for text, n in plain.items()}

@@ -1,0 +1,1 @@
+"""Hiding private values, wherever a query takes them."""
