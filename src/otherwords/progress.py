@@ -23,6 +23,10 @@ def bars() -> Iterator[None]:
         _wanted = before
 
 
+def is_shown() -> bool:
+    return _wanted
+
+
 @contextmanager
 def step(description: str, total: float | None = None) -> Iterator[Callable[[float], None]]:
     """Report one step of a long job. Call the yielded function, from any thread, with each amount done."""

@@ -61,7 +61,7 @@ def distinct_rows(rows: NDArray[np.int32]) -> tuple[NDArray[np.int32], NDArray[n
 def _tally(
     occurrences: NDArray[Any],
     numbers: NDArray[np.int32],
-    best: NDArray[np.int32],
+    best: NDArray[np.int64],
     counts: NDArray[np.int32],
     orientations: NDArray[np.int32],
 ) -> None:

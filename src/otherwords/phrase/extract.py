@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from otherwords.kernel import kernel
 from otherwords.phrase.bitext import UNLINKED, Bitext
-from otherwords.phrase.hashing import SEED, mix
 from otherwords.phrase.reordering import observed_orientations
+from otherwords.text.hashing import SEED, extend_hash
 
 OCCURRENCE = np.dtype(
     [
@@ -62,7 +62,7 @@ def _extract(
         low, high = len(target.ids), UNLINKED
         key, logp, mark = SEED, 0.0, 0
         for end in range(start + 1, min(start + max_length, source.offsets[sentence + 1]) + 1):
-            key = mix(key, source.ids[end - 1])
+            key = extend_hash(key, source.ids[end - 1])
             logp += source_evidence.logps[end - 1]
             mark += source_evidence.marks[source.ids[end - 1]]
             low, high = min(low, source.lowest[end - 1]), max(high, source.highest[end - 1])
@@ -111,7 +111,7 @@ def _add_targets(
         for end in range(start + 1, min(start + max_length, target.offsets[sentence + 1]) + 1):
             if end > high and target.highest[end - 1] != UNLINKED:
                 break
-            key = mix(key, target.ids[end - 1])
+            key = extend_hash(key, target.ids[end - 1])
             logp += evidence.logps[end - 1]
             mark += evidence.marks[target.ids[end - 1]]
             if end >= high and mark == source_mark:

@@ -16,7 +16,6 @@ from otherwords.phrase.features import (
     OPEN_GAPS,
     OPERATIONS,
 )
-from otherwords.phrase.hashing import SEED, mix
 from otherwords.phrase.operations import INSERT_GAP, NONE, moves
 from otherwords.phrase.options import Options
 from otherwords.phrase.reordering import N_ORIENTATIONS, orientation
@@ -29,6 +28,7 @@ from otherwords.phrase.scorer import (
     ngram_step,
     score_words,
 )
+from otherwords.text.hashing import SEED, extend_hash
 
 HYPOTHESIS = np.dtype(
     [
@@ -125,14 +125,16 @@ def _extend_operations(scorer: Scorer, found: Options, old: Any, option: Any, ne
 @kernel(inline=True)
 def group_key(hypothesis: Any) -> np.uint64:
     """Hypotheses with one group key can be followed by the same spans, at the same distortion."""
-    return mix(mix(SEED, hypothesis.window), (np.int64(hypothesis.gap) << 16) | hypothesis.end)
+    return extend_hash(
+        extend_hash(SEED, hypothesis.window), (np.int64(hypothesis.gap) << 16) | hypothesis.end
+    )
 
 
 @kernel(inline=True)
 def state_key(hypothesis: Any) -> np.uint64:
     """Hypotheses with one state key score alike from here on."""
     rest = (np.int64(hypothesis.reordering) << 32) | (np.int64(hypothesis.start) << 16) | hypothesis.cursor
-    key = mix(group_key(hypothesis), rest)
+    key = extend_hash(group_key(hypothesis), rest)
     for slot in range(N_SLOTS):
-        key = mix(key, hypothesis.states[slot])
+        key = extend_hash(key, hypothesis.states[slot])
     return key

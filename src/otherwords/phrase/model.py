@@ -13,6 +13,7 @@ from otherwords.files.model_folder import ModelFolder, open_model, write_model
 from otherwords.lm.model import load_tables, save_tables
 from otherwords.lm.tables import Tables
 from otherwords.phrase.features import feature_names
+from otherwords.phrase.lexicon import Lexicon
 from otherwords.phrase.operations import Tokens
 from otherwords.phrase.table import SCORE_UNIT, PhraseTable
 from otherwords.text.languages import language_tag
@@ -40,18 +41,6 @@ class Arrays:
     word_maps: NDArray[np.int32]  # see Scorer
     operations: Tables | None
     max_length: int
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Lexicon:
-    """The way between text and ids. The vocabularies are in lower case."""
-
-    source_tokenizer: Tokenizer
-    target_tokenizer: Tokenizer
-    source_words: Vocabulary
-    target_words: Vocabulary
-    names: NDArray[np.bool_]  # see `names`
-    truecaser: Truecaser
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -12,10 +12,11 @@ from numpy.typing import NDArray
 
 from otherwords.kernel import kernel
 from otherwords.phrase.containers import HEAP_ITEM, MAP_ITEM, clear, exchange, pop, push
-from otherwords.phrase.hashing import SEED, mix, table_size
+from otherwords.phrase.hashing import table_size
 from otherwords.phrase.hypothesis import extend
 from otherwords.phrase.options import Options, charge_option
 from otherwords.phrase.scorer import Scorer
+from otherwords.text.hashing import SEED, extend_hash
 
 PATH = np.dtype(
     [
@@ -85,8 +86,8 @@ def _find_paths(found: Options, graph: NDArray[Any], best: int, space: Paths) ->
             )
         option, suffix = found.options[last.option], path.suffix
         for i in range(option.words + option.n_words - 1, option.words - 1, -1):
-            suffix = mix(suffix, found.words[i])
-        if exchange(space.entered, mix(suffix, ~previous), index) >= 0:
+            suffix = extend_hash(suffix, found.words[i])
+        if exchange(space.entered, extend_hash(suffix, ~previous), index) >= 0:
             continue
         if previous == 0:
             space.ends[n_found] = index

@@ -15,7 +15,8 @@ from numpy.typing import NDArray
 from otherwords.kernel import kernel
 from otherwords.phrase.bitext import UNLINKED, Bitext
 from otherwords.phrase.coverage import WINDOW_WORDS, cover, frontier, gaps_from, is_free
-from otherwords.phrase.hashing import SEED, mix, number_keys
+from otherwords.phrase.hashing import number_keys
+from otherwords.text.hashing import SEED, extend_hash
 from otherwords.text.vocabulary import Sentences
 
 NONE = -1
@@ -84,7 +85,7 @@ def _key_units(bitext: Bitext, roots: NDArray[np.int32], tokens: Tokens, keys: N
     source, target = bitext
     for position in range(len(roots)):
         tokens.source[position].next = _ALONE if source.highest[position] == UNLINKED else _LAST
-        keys[roots[position]] = mix(keys[roots[position]], source.ids[position])
+        keys[roots[position]] = extend_hash(keys[roots[position]], source.ids[position])
     for position in range(len(roots) - 1, -1, -1):
         if roots[position] != position:
             root = tokens.source[roots[position]]
@@ -98,7 +99,7 @@ def _key_units(bitext: Bitext, roots: NDArray[np.int32], tokens: Tokens, keys: N
             owner = roots[target.highest[position]]
             if tokens.source[owner].operation == NONE:
                 tokens.source[owner].operation, tokens.target[position].unit = CONTINUE, owner
-        keys[owner] = mix(keys[owner], ~target.ids[position])
+        keys[owner] = extend_hash(keys[owner], ~target.ids[position])
 
 
 @kernel

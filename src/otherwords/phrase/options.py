@@ -16,10 +16,10 @@ from otherwords.phrase.features import (
     UNKNOWN,
     WORDS,
 )
-from otherwords.phrase.hashing import SEED, mix
 from otherwords.phrase.operations import EVENT, IDENTICAL, Tokens, list_events
 from otherwords.phrase.scorer import OPERATION_SLOT, Scorer, charge, ngram_step, score_words
 from otherwords.phrase.table import MAX_PHRASE_LENGTH, MAX_TRANSLATIONS, SCORE_UNIT, PhraseTable
+from otherwords.text.hashing import SEED, extend_hash
 
 OPTION = np.dtype(
     [
@@ -73,7 +73,7 @@ def collect_options(
     for start in range(len(sentence)):
         key = SEED
         for end in range(start + 1, min(start + found.first.shape[1], len(sentence)) + 1):
-            key = mix(key, sentence[end - 1])
+            key = extend_hash(key, sentence[end - 1])
             first, size = _find(table, key)
             n_made = max(size, 1) if end == start + 1 else size
             for i in range(n_made):

@@ -15,10 +15,11 @@ from otherwords.phrase.containers import HEAP_ITEM, MAP_ITEM, clear, exchange, p
 from otherwords.phrase.coverage import cover, is_free
 from otherwords.phrase.features import DISTORTION
 from otherwords.phrase.future_cost import future_score
-from otherwords.phrase.hashing import SEED, table_size
+from otherwords.phrase.hashing import table_size
 from otherwords.phrase.hypothesis import HYPOTHESIS, begin, extend, group_key, state_key
 from otherwords.phrase.options import Options
 from otherwords.phrase.scorer import Scorer
+from otherwords.text.hashing import SEED
 
 CORNER = np.dtype([("previous", np.int32), ("option", np.int32), ("future", np.float64)])
 

@@ -48,7 +48,10 @@ def read_data(
 ) -> Data:
     """Read and clean `inputs`, dropping each pair that shares a side with `dev` or an `exclude` file."""
     dev_sets = _read_dev(dev, source, target) if dev else []
-    excluded = [*_sentences(dev_sets), *chain.from_iterable(read_sentences(n, source, target) for n in exclude)]
+    excluded = [
+        *_sentences(dev_sets),
+        *chain.from_iterable(read_sentences(n, source, target) for n in exclude),
+    ]
     cleaner = Cleaner(rules, excluded)
     # A set's heaviest translation must stay in it, even when another corpus has that pair too.
     set_cleaner = Cleaner(replace(cleaner.rules, duplicates=False), excluded)
@@ -61,12 +64,16 @@ def read_data(
             kept_before = report.kept
             for entries in batched(read_corpus(corpus), 8192):
                 pairs += cleaner.filter(entry for entry in entries if isinstance(entry, Pair))
-                sets += _clean_sets([entry for entry in entries if isinstance(entry, WeightedSet)], set_cleaner)
+                sets += _clean_sets(
+                    [entry for entry in entries if isinstance(entry, WeightedSet)], set_cleaner
+                )
             name = ",".join(Path(path).name for path in corpus.paths)
             corpora.append({"name": name, "pairs": report.kept - kept_before})
     _check(report, lenient=rules == LENIENT)
     logger.info(report.summary())
-    return Data(pairs, sets, dev_sets, {"corpora": corpora, "read": report.read, "dropped": dict(report.dropped)})
+    return Data(
+        pairs, sets, dev_sets, {"corpora": corpora, "read": report.read, "dropped": dict(report.dropped)}
+    )
 
 
 def _check(report: Report, lenient: bool) -> None:
@@ -82,7 +89,9 @@ def _check(report: Report, lenient: bool) -> None:
 
 def _read_dev(name: StrPath, source: str, target: str) -> list[WeightedSet]:
     entries = list(chain.from_iterable(map(read_corpus, find_corpora([name], source, target))))
-    sets = [entry for entry in entries if isinstance(entry, WeightedSet) and entry.prompt and entry.translations]
+    sets = [
+        entry for entry in entries if isinstance(entry, WeightedSet) and entry.prompt and entry.translations
+    ]
     sets += _grouped(entry for entry in entries if isinstance(entry, Pair) and entry.source and entry.target)
     if not sets:
         raise InputError("has no pairs to tune on. Give --dev a parallel corpus or a STAPLE gold file.", name)

@@ -1,0 +1,68 @@
+from typing import Annotated, Literal
+
+import typer
+
+from otherwords.cli.groups import command
+from otherwords.cli.options import From, Threads, To
+from otherwords.files.corpus import CORPUS_HELP
+
+app = command()
+
+
+@app.command()
+def phrase(
+    inputs: Annotated[
+        list[str], typer.Option("--input", "-i", metavar="DATA", help=f"{CORPUS_HELP} Repeatable.")
+    ],
+    output: Annotated[
+        str, typer.Option("--output", "-o", metavar="MODEL", help="The model folder to write.")
+    ],
+    source: From = "en",
+    target: To = "pt",
+    dev: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Pairs or STAPLE sets to tune on. [default: a held-out slice]"),
+    ] = None,
+    exclude: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FILE", help="Drop pairs that share a side with this. Repeatable."),
+    ] = None,
+    lm: Annotated[
+        list[str] | None,
+        typer.Option("--lm", metavar="LM", help="A further language model, in lower case. Repeatable."),
+    ] = None,
+    objective: Annotated[
+        Literal["bleu", "f1"], typer.Option(help="Tune toward BLEU or weighted F1.")
+    ] = "bleu",
+    rounds: Annotated[int, typer.Option(metavar="N", help="Rounds of tuning; 0 for none.")] = 6,
+    order: Annotated[int, typer.Option(metavar="N", help="Of the language model.")] = 5,
+    operation_order: Annotated[
+        int, typer.Option(metavar="N", help="Of the operation-sequence model; 0 for none.")
+    ] = 5,
+    max_phrase_length: Annotated[int, typer.Option(metavar="N", help="In tokens, on either side.")] = 7,
+    draws_per_set: Annotated[
+        int, typer.Option(metavar="N", help="Pairs drawn by weight from a STAPLE set.")
+    ] = 16,
+    clean: Annotated[
+        bool, typer.Option(help="Drop duplicates, copies and pairs of very unequal length.")
+    ] = True,
+    licence: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="The data's licence, for model.json.")
+    ] = None,
+    threads: Threads = None,
+) -> None:
+    """Train and tune a phrase-based translation model."""
+    from otherwords.training.phrase.train import Settings, train_phrase
+
+    train_phrase(
+        inputs,
+        output,
+        source=source,
+        target=target,
+        dev=dev,
+        exclude=exclude or (),
+        language_models=lm or (),
+        licence=licence,
+        settings=Settings(order, operation_order, max_phrase_length, draws_per_set, objective, rounds, clean),
+        threads=threads,
+    )

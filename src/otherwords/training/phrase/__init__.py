@@ -1,0 +1,1 @@
+"""Training a phrase-based model."""
