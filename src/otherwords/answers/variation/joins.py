@@ -1,0 +1,69 @@
+"""Neighbours that are written as one word, such as contractions, and neighbours that are banned."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from otherwords.answers.variation.forms import Morphology
+from otherwords.answers.variation.patterns import Test
+from otherwords.answers.variation.tokens import Token
+
+
+class Join(NamedTuple):
+    """`left` and `right` are written `joined`. With `suffix`, `left` and `joined` are the ends of words."""
+
+    left: str
+    right: str
+    joined: str
+    suffix: bool
+    left_test: Test | None
+    right_test: Test | None
+
+    def allows(self, left: frozenset[str], right: frozenset[str]) -> bool:
+        return (not self.left_test or self.left_test.passes(left)) and (
+            not self.right_test or self.right_test.passes(right)
+        )
+
+
+class Split(NamedTuple):
+    left: str
+    right: str
+    join: Join | None
+
+
+@dataclass
+class Joins:
+    bans: list[tuple[Test, Test]] = field(default_factory=list)
+    _by_right: dict[str, list[Join]] = field(default_factory=dict)
+    _by_joined: dict[str, list[Join]] = field(default_factory=dict)
+
+    def add(self, join: Join) -> None:
+        self._by_right.setdefault(join.right, []).append(join)
+        self._by_joined.setdefault(join.joined, []).append(join)
+
+    def banned(self, left: Token, right: Token) -> bool:
+        return any(first.passes(left.tags) and second.passes(right.tags) for first, second in self.bans)
+
+    def join(self, left: Token, right: Token) -> Token | None:
+        for join in self._by_right.get(right.text, ()):
+            fits = left.text.endswith(join.left) if join.suffix else left.text == join.left
+            if fits and join.allows(left.tags, right.tags):
+                return Token(left.text.removesuffix(join.left) + join.joined, right.tags, left.tight_left)
+        return None
+
+    def split(self, form: str, morphology: Morphology) -> Split | None:
+        """The two words that `form` stands for, if it is not a word itself."""
+        splits = list(self._splits(form))
+        if not splits or morphology.known(form):
+            return None
+        known = (split for split in splits if morphology.known(split.right))
+        return max(known, key=lambda split: bool(morphology.known(split.left)), default=None)
+
+    def _splits(self, form: str) -> Iterator[Split]:
+        for cut in range(len(form) if "-" in form else 1):
+            for join in self._by_joined.get(form[cut:], ()):
+                if join.suffix or not cut:
+                    yield Split(form[:cut] + join.left, join.right, join)
+        left, hyphen, right = form.rpartition("-")
+        if hyphen and hyphen not in left:
+            yield Split(left, hyphen + right, None)

@@ -1,0 +1,127 @@
+"""A language pack: the built-in rule files of a language, and any others, ready to vary sentences."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+
+from otherwords.answers.variation.edits import conflicts
+from otherwords.answers.variation.grammar import Grammar
+from otherwords.answers.variation.lattice import Choice, Lattice
+from otherwords.answers.variation.read_rules import read_rule_file
+from otherwords.answers.variation.render import Renderer
+from otherwords.answers.variation.rules import Proposal
+from otherwords.answers.variation.sentence import Sentence
+from otherwords.answers.variation.substitutions import shared_ends
+from otherwords.answers.variation.tokens import split_words
+from otherwords.files.lines import StrPath
+from otherwords.text.languages import base_language
+
+PACKS = Path(__file__).parent.parent / "packs"
+
+# Longer texts are not course sentences, and are left as they are.
+MAX_CHARACTERS = 1000
+
+
+def has_pack(language: str) -> bool:
+    return (PACKS / base_language(language)).is_dir()
+
+
+def load_pack(language: str, rules: Iterable[StrPath] = ()) -> "Pack":
+    """The pack of a language (empty if it has none) with further rule files. `pt-BR` keeps to that variety."""
+    grammar = Grammar(language)
+    for path in sorted((PACKS / grammar.language).glob("*.rules")):
+        read_rule_file(grammar, path, "pack")
+    for file in rules:
+        read_rule_file(grammar, file, str(file))
+    return Pack(grammar)
+
+
+class Pack:
+    def __init__(self, grammar: Grammar):
+        self._grammar = grammar
+        self.kinds = grammar.kinds
+        self.variety = grammar.target if grammar.target in grammar.varieties else ""
+
+    def lattice(
+        self, prompt: str, sentence: str, keep: Iterable[str] = (), without: Iterable[str] = ()
+    ) -> Lattice:
+        """The changes open to a translation of `prompt`, except of the kinds in `without` or to words in `keep`."""
+        off = {self._grammar.check_kind(kind) for kind in without}
+        if len(sentence) > MAX_CHARACTERS:
+            return Lattice(sentence, [], [], lambda _: None)
+        analysed = self._grammar.analyse(prompt[:MAX_CHARACTERS], sentence)
+        proposals = list(self._propose(analysed, off))
+        edits = [edit for _, edit in proposals]
+        renderer = Renderer(analysed, edits, self._grammar.morphology, self._grammar.joins)
+        write = _keeping(renderer.text, sentence, keep)
+        useful = _describe([choice for choice, _ in proposals], sentence, write)
+        kept = [edits[index] for index in useful]
+        renderer.use(kept)
+        return Lattice(sentence, [proposals[index][0] for index in useful], conflicts(kept), write)
+
+    def _propose(self, sentence: Sentence, off: set[str]) -> Iterator[Proposal]:
+        grammar = self._grammar
+        by_rule = (rule.propose(sentence) for rule in grammar.rules.values() if rule.kind not in off)
+        for choice, edit in chain(
+            *by_rule, grammar.thesaurus.propose(sentence), grammar.substitutions.propose(sentence)
+        ):
+            if choice.kind in off or choice.rule in grammar.disabled or not edit.allowed:
+                continue
+            if choice.variety and not self.variety:
+                choice.prior *= grammar.varieties[choice.variety].share
+            if not self.variety or choice.variety in ("", self.variety):
+                yield choice, edit
+
+    def wrong_variety(self, sentence: str) -> bool:
+        """Whether a sentence has a word or construction that only another variety than the pack's uses."""
+        if not self.variety:
+            return False
+        analysed = self._grammar.analyse("", sentence[:MAX_CHARACTERS])
+        lemmas = {cell.readings[0].lexeme.lemma for cell in analysed.cells}
+        return any(
+            not lemmas.isdisjoint(variety.lemmas) or any(sign.occurs(analysed) for sign in variety.signs)
+            for variety in self._grammar.varieties.values()
+            if variety.tag != self.variety
+        )
+
+
+def _keeping(
+    write: Callable[[int], str | None], sentence: str, keep: Iterable[str]
+) -> Callable[[int], str | None]:
+    """`write`, refusing any text that has lost one of the pinned phrases."""
+    pins = [words for words in map(split_words, keep) if words]
+
+    def count(text: str) -> Counter[int]:
+        words = split_words(text)
+        return Counter(
+            n for n, pin in enumerate(pins) for at in range(len(words)) if words[at : at + len(pin)] == pin
+        )
+
+    def write_keeping(chosen: int) -> str | None:
+        text = write(chosen)
+        return text if text is not None and count(text) >= wanted else None
+
+    wanted = count(sentence)
+    return write_keeping if wanted else write
+
+
+def _describe(choices: list[Choice], sentence: str, write: Callable[[int], str | None]) -> list[int]:
+    """Fill in what each choice does. Returns those that make a new sentence, the best rule for each."""
+    old, unchanged = split_words(sentence), write(0)
+    best: dict[str, int] = {}
+    for index, choice in enumerate(choices):
+        text = write(1 << index)
+        if text is None or text == unchanged:
+            continue
+        new = split_words(text)
+        lead, trail = shared_ends(old, new)
+        choice.text, choice.span = text, (lead, len(old) - trail)
+        choice.before, choice.after = (
+            " ".join(old[lead : len(old) - trail]),
+            " ".join(new[lead : len(new) - trail]),
+        )
+        first = choices[best.setdefault(text, index)]
+        if first is not choice and choice.rule != first.rule:
+            first.also += (choice,)
+    return list(best.values())

@@ -1,0 +1,124 @@
+"""Sets of words and phrases that stand for each other when the prompt has a given word, in any form."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from otherwords.answers.variation.edits import WORD, Edit, Word
+from otherwords.answers.variation.forms import Lexeme, Morphology, exact
+from otherwords.answers.variation.joins import Joins
+from otherwords.answers.variation.lattice import Choice
+from otherwords.answers.variation.patterns import Pattern, Test
+from otherwords.answers.variation.rules import Proposal
+from otherwords.answers.variation.sentence import CAPITAL, Sentence
+
+AGREEING = "+"
+
+
+class Member(NamedTuple):
+    """One way to say it. `words[head]` inflects, and so does each word marked `+`. A prior of 0 is only read."""
+
+    words: list[str]
+    head: int
+    lexeme: Lexeme
+    prior: float
+    variety: str
+
+    @property
+    def name(self) -> str:
+        return " ".join(word.removeprefix(AGREEING) for word in self.words)
+
+
+class SynonymSet(NamedTuple):
+    kind: str
+    test: Test | None  # for the head
+    cues: list[list[str]]  # the prompt must have one of these phrases, if there are any
+    context: tuple[Pattern | None, Pattern | None]  # what must come just before and just after
+    members: list[Member]
+    origin: str
+
+
+@dataclass
+class Thesaurus:
+    morphology: Morphology
+    joins: Joins
+    _by_head: dict[str, list[tuple[SynonymSet, Member]]] = field(default_factory=dict)
+
+    def add(self, synonyms: SynonymSet) -> None:
+        for member in synonyms.members:
+            head = self._parts(member.lexeme.lemma)[0] if member.lexeme.part == "" else member.lexeme.lemma
+            self._by_head.setdefault(head, []).append((synonyms, member))
+
+    def propose(self, sentence: Sentence) -> Iterator[Proposal]:
+        found: dict[int, list[tuple[SynonymSet, Member, int, range]]] = {}
+        for position, cell in enumerate(sentence.cells):
+            for key in dict.fromkeys((cell.readings[0].lexeme.lemma, cell.text.lower())):
+                for synonyms, member in self._by_head.get(key, ()):
+                    cued = not synonyms.cues or any(map(sentence.prompt.has_words, synonyms.cues))
+                    if cued and (cells := self._match(sentence, position, synonyms, member)):
+                        found.setdefault(id(synonyms), []).append((synonyms, member, position, cells))
+        for matches in found.values():
+            for synonyms, member, head, cells in matches:
+                if not any(len(other) > len(cells) and head in other for *_, other in matches):
+                    yield from self._swaps(sentence, synonyms, member, head, cells)
+
+    def _parts(self, word: str) -> list[str]:
+        split = self.joins.split(word, self.morphology) if word.islower() else None
+        return [split.left, split.right] if split else [word]
+
+    def _match(self, sentence: Sentence, head: int, synonyms: SynonymSet, member: Member) -> range | None:
+        cell = sentence.cells[head]
+        if member.lexeme.part and cell.readings[0].lexeme is not member.lexeme:
+            return None
+        if synonyms.test and not sentence.where(synonyms.test) >> head & 1:
+            return None
+        if CAPITAL in cell.labels and member.name.islower() and member.name.replace(" ", "").isalpha():
+            return None
+        before, after = member.words[: member.head], member.words[member.head + 1 :]
+        # An agreeing word, such as a reflexive pronoun, may stand on either side.
+        for left, right in ((before, after), ([], before + after)):
+            words = [
+                *left,
+                *([AGREEING + member.lexeme.lemma] if member.lexeme.part else [member.lexeme.lemma]),
+                *right,
+            ]
+            tags = [tag for word in words for tag in self._tags(word)]
+            cells = range(head - len(left), head - len(left) + len(tags))
+            if cells[0] > 0 and all(
+                sentence.masks.get(tag, 0) >> at & 1 for at, tag in zip(cells, tags, strict=True)
+            ):
+                free = len(cells) > 1 or (head, WORD) not in sentence.fixed
+                return cells if free and _in_context(sentence, cells, synonyms) else None
+        return None
+
+    def _tags(self, word: str) -> list[str]:
+        return (
+            [word[1:].lower()] if word[0] == AGREEING else [exact(part.lower()) for part in self._parts(word)]
+        )
+
+    def _swaps(
+        self, sentence: Sentence, synonyms: SynonymSet, found: Member, head: int, cells: range
+    ) -> Iterator[Proposal]:
+        for member in synonyms.members:
+            if member is not found and member.prior:
+                edit = Edit(sentence)
+                edit.reword(cells, tuple(self._words(member, head)), head)
+                edit.set(head, member.lexeme.values)
+                name = f"{synonyms.kind}:{found.name}>{member.name}".lower()
+                yield Choice(name, synonyms.kind, member.prior, member.variety, origin=synonyms.origin), edit
+
+    def _words(self, member: Member, head: int) -> Iterator[Word]:
+        for index, word in enumerate(member.words):
+            if index == member.head and member.lexeme.part:
+                yield Word(word, member.lexeme, head)
+            elif word[0] == AGREEING:
+                yield Word(word[1:], self.morphology.lexeme(word[1:].lower()), head)
+            else:
+                yield from map(Word, self._parts(word))
+
+
+def _in_context(sentence: Sentence, cells: range, synonyms: SynonymSet) -> bool:
+    before, after = synonyms.context
+    return (not before or bool(before.ends(sentence, (1 << sentence.size) - 1) >> cells.start & 1)) and (
+        not after or bool(after.ends(sentence, 1 << cells.stop))
+    )
