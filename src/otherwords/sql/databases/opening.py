@@ -93,15 +93,16 @@ def _open_through_sqlalchemy(source: Any) -> Iterator[Database]:
 def _open_file(path: Path) -> AbstractContextManager[Database]:
     from otherwords.sql.databases import duckdb, sqlite
 
-    if re.search(r"password\s*=|:.*@", str(path), re.I) and not path.exists():
-        raise InputError("db is neither a file nor a URL. Write it as postgresql://user:password@host/name.")
-    try:
-        with path.open("rb") as stream:
-            header = stream.read(16)
-    except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}. Check the path.", path) from None
-    if header[8:12] == b"DUCK":
-        return duckdb.open_file(path)
-    if header in (b"SQLite format 3\0", b""):
+    if not path.is_file():
+        if re.search(r"password\s*=|:.*@", str(path), re.I):
+            raise InputError(
+                "db is neither a file nor a URL. Write it as postgresql://user:password@host/name."
+            )
+        raise InputError("is not a file. Check the path.", path)
+    # SQLite is asked first, since closing the file ourselves would drop this process's SQLite locks on it.
+    if path.suffix.lower() != ".duckdb" and sqlite.is_database(path):
         return sqlite.open_file(path)
+    with path.open("rb") as stream:
+        if stream.read(12)[8:] == b"DUCK":
+            return duckdb.open_file(path)
     raise InputError("is not a SQLite or DuckDB database. CREATE TABLE statements go in schema.", path)

@@ -35,13 +35,27 @@ _DENIED = frozenset(
 _LINE_COMMENT = re.compile(r"""^\s*,?\s*["`\[]?(\w+)(?:[^'\n]|'[^'\n]*')*?(?:--|/\*)(.*?)(?:\*/.*)?$""", re.M)
 
 
+def _connect(path: Path) -> sqlite3.Connection:
+    try:
+        return sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True, isolation_level=None)
+    except sqlite3.Error as error:
+        raise InputError(f"cannot be opened: {error}. Check its permissions.", path) from None
+
+
+def is_database(path: Path) -> bool:
+    with closing(_connect(path)) as connection:
+        try:
+            connection.execute("PRAGMA schema_version")
+        except sqlite3.Error as error:
+            if error.sqlite_errorcode == sqlite3.SQLITE_NOTADB:
+                return False
+            raise InputError(f"cannot be read: {error}.", path) from None
+    return True
+
+
 @contextmanager
 def open_file(path: Path) -> Iterator["SQLite"]:
-    try:
-        connection = sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True, isolation_level=None)
-    except sqlite3.Error as error:
-        raise InputError(f"cannot be opened: {error}. Check the path.", path) from None
-    with closing(connection):
+    with closing(_connect(path)) as connection:
         connection.execute("PRAGMA query_only = ON")
         connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, _MAX_VALUE_BYTES)
         connection.set_authorizer(

@@ -43,7 +43,9 @@ _QUOTES_STRINGS = (None, "sqlite")
 
 def constants(statement: exp.Expr, lineage: Lineage, dialect: str | None) -> Iterator[exp.Expr]:
     for node in statement.walk():
-        if isinstance(node, (exp.Literal, *_STRINGS)) or (isinstance(node, exp.Column) and dialect in _QUOTES_STRINGS and _is_quoted_string(node, lineage)):
+        if isinstance(node, (exp.Literal, *_STRINGS)) or (
+            isinstance(node, exp.Column) and dialect in _QUOTES_STRINGS and _is_quoted_string(node, lineage)
+        ):
             yield node
 
 

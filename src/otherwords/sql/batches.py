@@ -1,0 +1,52 @@
+"""Many queries at once: a record out for each line in. One that fails gives an `error` record."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+from otherwords.errors import InputError
+from otherwords.files.jsonl import Record, parse_record
+from otherwords.files.lines import StrPath, decode, read_byte_blocks
+from otherwords.sql.inputs.json_files import exact_number
+from otherwords.sql.inputs.prepare import Context, Inputs, QueryOptions
+
+_FIELDS = {"id", "query", "text", *QueryOptions.__annotations__}
+
+
+def run_batch(
+    path: StrPath, context: Context, defaults: Mapping[str, Any], answer: Callable[[Inputs, Record], Record]
+) -> Iterator[Record]:
+    """`defaults` stand in for the fields that a record lacks. A record with no `id` gets its line number."""
+    lines = (line for block in read_byte_blocks(path) for line in block.split(b"\n")[:-1])
+    for number, line in enumerate(lines, 1):
+        record: Record = {}
+        try:
+            if not (text := decode(line, path, number)).strip():
+                continue
+            record = _with_known_names(parse_record(text, parse_float=exact_number))
+            outcome = answer(_prepare(record, context, defaults), record)
+        except InputError as error:
+            outcome = {"error": f"line {number}: {error.message if error.path == path else error}"}
+        identity = record.get("id")
+        yield {"id": number if identity is None else _writable(identity), **outcome}
+
+
+def _with_known_names(record: Record) -> Record:
+    """`Row Count` and `rowCount` are `row_count`: to ignore one would pass a cut result off as whole."""
+    names = {name.replace("_", ""): name for name in _FIELDS}
+    loose = {
+        names.get("".join(filter(str.isalpha, key.lower())), key): value for key, value in record.items()
+    }
+    return loose | record
+
+
+def _writable(identity: Any) -> Any:
+    return identity if isinstance(identity, str | int | float) else str(identity)
+
+
+def _prepare(record: Record, context: Context, defaults: Mapping[str, Any]) -> Inputs:
+    if record.get("query") is None:
+        raise InputError('has no "query". Put the SQL under that key.')
+    if not isinstance(record.get("rows"), list | dict | None):
+        raise InputError('"rows" must be a list of rows, such as [[1, "a"]].')
+    own = {name: record[name] for name in QueryOptions.__annotations__ if record.get(name) is not None}
+    return context.prepare(record["query"], **{**defaults, **own})
