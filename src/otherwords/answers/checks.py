@@ -36,7 +36,7 @@ def check_languages(rows: Sequence[CourseRow], source: str, target: str) -> None
     sample = pairs[:: len(pairs) // _POOLED_ROWS + 1]
     if _are_swapped(sample, source, target):
         raise pairs[0].error(
-            f"the prompts are in {target} and the references in {source}, such as {pairs[0].references[0]!r}. "
+            f"the prompts are in {target} and the references in {source}. "
             f"Swap them{_how_to_swap(pairs[0])}, or pass --from {target} --to {source}."
         )
     if language := other_language([row.references[0] for row in sample], target):

@@ -8,7 +8,7 @@ from pathlib import PurePath
 from typing import Any
 
 from otherwords.answers.brackets import escape
-from otherwords.answers.headers import Headers, listed
+from otherwords.answers.headers import Headers, language_named, listed
 from otherwords.answers.sets import SET_FIELDS
 from otherwords.errors import InputError
 from otherwords.files.delimited import NO_SEPARATOR, parse_delimited, without_formula_guard
@@ -66,7 +66,8 @@ def read_entries(path: str, headers: Headers, n_staple_references: int) -> Itera
         return _from_text_table(data, path, headers, has_columns)
     if filled and headers.is_header(re.split("[,;]", filled[0])):
         return _from_text_table(data, path, headers, has_columns)
-    return (Entry(path, number, {"prompt": [line]}) for number, line in enumerate(lines, 1) if line.strip())
+    prompts = [(n, line) for n, line in enumerate(lines, 1) if line.strip() and not line.startswith("```")]
+    return (Entry(path, number, {"prompt": [line]}) for number, line in prompts)
 
 
 def _from_text_table(data: bytes, path: str, headers: Headers, has_columns: bool) -> Iterator[Entry]:
@@ -79,6 +80,10 @@ def _from_text_table(data: bytes, path: str, headers: Headers, has_columns: bool
 def _from_staple(lines: list[str], path: str, n_references: int) -> Iterator[Entry]:
     n_unread = 0
     for block in parse_staple(lines, path):
+        if not block.prompt:
+            raise InputError(
+                "expected `id|prompt`, but the prompt is empty. Remove the line.", path, block.line
+            )
         references = [escape(text) for text, _ in block.heaviest(n_references)]
         n_unread += len(block.translations)
         yield Entry(path, block.line, {"id": [block.id], "prompt": [block.prompt], "reference": references})
@@ -183,7 +188,7 @@ def _from_sheet(sheet: Sheet, headers: Headers) -> Iterator[Entry]:
 def _starts_with_data(sheet: Sheet) -> bool:
     first = [text for text in top_rows(sheet)[0].texts if text]
     sentences = sum(text.endswith((".", "!", "?")) or len(text.split()) > 3 for text in first)
-    return _width(sheet) == 1 or sentences >= 2
+    return (_width(sheet) == 1 and not language_named(first[0])) or sentences >= 2
 
 
 def _assumed_names(used: list[int], headers: Headers) -> list[str]:

@@ -67,7 +67,7 @@ def _field(record: Record, name: str, kind: Any, described: str) -> Any:
 
 
 def _text(record: Record, name: str) -> str:
-    text = normalize("NFC", _field(record, name, str, "text")).strip()
+    text = " ".join(normalize("NFC", _field(record, name, str, "text")).split())
     if not text:
         raise InputError(f"`{name}` is empty. {_REMEDY}")
     return text

@@ -18,7 +18,7 @@ from otherwords.files.staple import looks_like_staple, parse_staple
 from otherwords.files.table import Table, filled_sheets, find_header, parse_sheets, read_whole, table_below
 from otherwords.files.workbook import is_workbook
 
-_MOSES = re.compile(r"\s*(\d{1,9}) \|\|\| ?(.*?)(?: ?\|\|\|.*)?")
+_MOSES = re.compile(r"\s*(\d{1,9})\s\|\|\|(.*?)(?:\|\|\|.*)?")
 _SCORE = re.compile(r"[-+]?[\d.,]*(?:e[-+]?\d+)?")
 _TEXT_FIELDS = ("candidates", "translations", "translation", "text")
 _SNIFFED_LINES = 200
@@ -66,14 +66,15 @@ def _read(path: str, rows: list[CourseRow], headers: Headers) -> Iterator[_Item]
         return _from_table(data, path, rows, headers)
     lines = decode(data, path).removesuffix("\n").split("\n")
     filled = [line for line in lines[:_SNIFFED_LINES] if line.strip()]
-    if any(re.match(r'\s*\[?\{\s*"', line) for line in filled):
+    if any(re.match(r'\s*\[?\{\s*("|$)', line) for line in filled):
         return (_from_record(record, path, line) for line, record in parse_jsonl(lines, path))
     if filled and _MOSES.fullmatch(filled[0]):
         return (_from_moses(text, path, line) for line, text in enumerate(lines, 1) if text.strip())
     if looks_like_staple(lines[:_SNIFFED_LINES]):
         blocks = parse_staple(lines, path)
         return (_Item(b.line, [text for text, _ in b.heaviest()], b.id, b.prompt) for b in blocks)
-    if any("\t" in line.strip() for line in filled):
+    openings = tuple(row.prompt + separator for row in rows[:_SNIFFED_LINES] for separator in ",;")
+    if any("\t" in line.strip() or line.replace('"', "").startswith(openings) for line in filled):
         return _from_table(data, path, rows, headers)
     if len(lines) == 1 and "\r" in lines[0].strip():
         raise InputError("has lines that end in CR alone. Save it with LF or CRLF line ends.", path)
@@ -117,6 +118,8 @@ def _from_table(data: bytes, path: str, rows: list[CourseRow], headers: Headers)
             any(texts[at:] and answer_key(texts[at]) in prompts for _, texts in table) for at in (0, 1)
         ]
         has_ids = not has_prompts[0] and (has_prompts[1] or any(texts[0] in ids for _, texts in table))
+        if has_ids and all(len(texts) == 2 for _, texts in table) and has_prompts[1]:
+            raise sheet.error("has the prompts in its last column. Put the translations after them.")
         for line, texts in table:
             id = texts.pop(0) if has_ids else None
             prompt = texts.pop(0) if texts and (has_prompts[1] or not has_ids) else None
@@ -153,7 +156,7 @@ def _match_by_key(items: list[_Item], rows: list[CourseRow], path: str) -> dict[
     missing = [row for at, row in enumerate(rows) if at not in found]
     if strays and missing:
         raise InputError(
-            f"{strays[0].prompt or strays[0].id!r} is not in the course, and {missing[0].prompt!r} is not in "
+            f"{strays[0].prompt or strays[0].id or ''!r} is not in the course, and {missing[0].prompt!r} is not in "
             f"this file ({len(found)} of {len(rows)} prompts match). Translate the course as it is now.",
             path,
             strays[0].line,
