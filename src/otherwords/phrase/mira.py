@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from otherwords.kernel import kernel
 
 _EPOCHS = 60
-_MAX_STEP = 0.01
+_MAX_STEP = 0.0003  # with the usual 0.01, a few hundred sentences overfit
 _BACKGROUND_DECAY = 0.999
 
 
