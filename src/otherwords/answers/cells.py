@@ -113,7 +113,7 @@ def _split_at(separator: str, text: str, certain: bool) -> list[str]:
         return pieces if separator != "/" else [text]
     sizes = [len(piece.split()) for piece in pieces]
     sentences = all(piece[-1] in ".!?…" for piece in pieces[:-1])
-    start_alike = len({piece.lstrip("[¿¡")[:1].isupper() for piece in pieces}) == 1
+    start_alike = len({piece.lstrip('[¿¡"“«—- ')[:1].isupper() for piece in pieces}) == 1
     set_apart = separator != "/" or all(piece.startswith(" ") for piece in raw[1:])
     if sentences or (start_alike and set_apart and 2 * min(sizes) > max(sizes)):
         return pieces

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from otherwords.answers.brackets import MAX_EXPANSIONS
 from otherwords.answers.cells import clean, kinds_settled_by_notes, read_answers, read_list
 from otherwords.answers.keys import answer_key, prompt_id
 from otherwords.errors import InputError
@@ -93,6 +94,8 @@ def _each(texts: Texts) -> list[str]:
 
 def _references(groups: list[list[str]], wrong: tuple[str, ...]) -> tuple[str, ...]:
     """A wrong answer may take one combination out of a reference's brackets, but not a whole reference."""
+    if sum(map(len, groups)) > MAX_EXPANSIONS:
+        raise InputError(f"there are over {MAX_EXPANSIONS:,} references. Leave some out: the rules add more.")
     wrong_keys = set(map(answer_key, wrong))
     by_key: dict[str, str] = {}
     for group in groups:
