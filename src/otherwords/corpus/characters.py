@@ -59,3 +59,9 @@ def letters_worth(code: Any) -> int:
     if code < 0x3040 or code > 0xD7AF:
         return 1
     return 3 if 0x3400 <= code <= 0x9FFF else 2
+
+
+@kernel(inline=True)
+def is_unspaced(code: Any) -> Any:
+    """Whether a character is of a script written without spaces: Thai, Lao, kana or Han."""
+    return (code >= 0xE00) & ((code <= 0xEFF) | ((code >= 0x3040) & (code <= 0x9FFF)))

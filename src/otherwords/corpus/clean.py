@@ -3,18 +3,22 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from otherwords.corpus.blocks import Block, blocks_of
+from otherwords.corpus.blocks import Block, blocks_of, read_blocks
 from otherwords.corpus.languages import LanguageCheck
 from otherwords.corpus.measures import NO_WORDS, Measures, measure
+from otherwords.corpus.output import write_pairs
 from otherwords.corpus.seen import Seen
 from otherwords.errors import InputError
-from otherwords.files.corpus import Pair
+from otherwords.files.corpus import Corpus, Pair
 from otherwords.parallel import batched, thread_map
+from otherwords.progress import step
+from otherwords.text.hashing import join_hashes
 
 REASONS = {
     "empty": "a side has no letter or digit",
@@ -26,6 +30,8 @@ REASONS = {
     "duplicate": "the same pair came earlier",
 }
 """A pair is counted under the first that applies."""
+
+MAX_DROP = 0.3
 
 _KEPT, _LANGUAGE, _DUPLICATE = -1, list(REASONS).index("language"), list(REASONS).index("duplicate")
 _N_EXAMPLES = 3
@@ -86,7 +92,7 @@ class Cleaner:
         self,
         rules: Rules | None = None,
         excluded: Iterable[str] = (),
-        languages: tuple[str, str] | None = None,
+        languages: tuple[str | None, str | None] | None = None,
     ):
         """A pair with a side in `excluded`, ignoring case, spacing and punctuation, is dropped."""
         self.rules, self.report = rules or Rules(), Report()
@@ -114,15 +120,32 @@ class Cleaner:
             self._account(block, reasons)
             yield block, reasons == _KEPT
 
-    def check(self, max_drop: float = 0.3) -> None:
+    def check(self, max_drop: float = MAX_DROP) -> None:
         """Raise if so much was dropped that the settings, not the pairs, are probably at fault."""
         n_dropped = self.report.dropped.total()
         if n_dropped > max_drop * self.report.read:
             raise InputError(
                 f"cleaning would drop {n_dropped / self.report.read:.0%} of the pairs, over the limit of "
-                f"{max_drop:.0%}. Check the languages, the order of the columns and the excluded sets.\n"
-                + self.report.summary(examples=True).partition("\n")[2]
+                f"{max_drop:.0%}. Check the languages, the order of the columns and the excluded sets, "
+                "or raise --max-drop.\n" + self.report.summary(examples=True).partition("\n")[2]
             )
+
+    def clean_files(
+        self,
+        corpora: Iterable[Corpus],
+        outputs: Sequence[str],
+        max_drop: float = MAX_DROP,
+        threads: int | None = None,
+    ) -> None:
+        """Write the pairs that pass, in order. Nothing is written if `check` fails."""
+
+        def kept_lines() -> Iterator[bytes]:
+            with step("Cleaning"):
+                for block, kept in self.judge(chain.from_iterable(map(read_blocks, corpora)), threads):
+                    yield block.lines(kept)
+            self.check(max_drop)
+
+        write_pairs(kept_lines(), outputs)
 
     def _judge_each(self, block: Block) -> tuple[Block, NDArray[np.int64], NDArray[np.uint64]]:
         """Apply the rules that need no memory of other pairs."""
@@ -130,7 +153,7 @@ class Cleaner:
         reasons = np.select(self._faults(measures), range(_LANGUAGE), _KEPT)
         if self._languages:
             reasons[self._languages.wrong(block, reasons == _KEPT)] = _LANGUAGE
-        return block, reasons, measures.text_hash[:, 0] * np.uint64(3) + measures.text_hash[:, 1]
+        return block, reasons, join_hashes(*measures.text_hash.T)
 
     def _faults(self, measures: Measures) -> list[NDArray[np.bool_]]:
         """In the order of REASONS."""

@@ -47,14 +47,14 @@ def _model() -> _Model:
 
 
 class LanguageCheck:
-    def __init__(self, source: str, target: str):
-        self._languages = source, target
+    def __init__(self, source: str | None, target: str | None):
+        """A side whose language is None, or unknown to the identifier, is not checked."""
+        self._languages = source or "", target or ""
         self._model = _model()
-        self._is_own = np.array(
-            [np.isin(identifier().nb_classes, [*labels_of(tag)]) for tag in (source, target)]
-        )
-        for language in self._languages:
-            if not labels_of(language):
+        labels = [list(labels_of(language)) if language else [] for language in self._languages]
+        self._is_own = np.array([np.isin(identifier().nb_classes, own) for own in labels])
+        for language, own in zip(self._languages, labels, strict=True):
+            if language and not own:
                 logger.warning(
                     "The language identifier does not know %s, so that side is not checked.", language
                 )

@@ -101,11 +101,18 @@ def _pair_up(groups: list[tuple[str, ...]], source: str | None, target: str | No
     return [paths + partners.get(paths, ()) for paths in groups if paths not in partners.values()]
 
 
-def read_corpus(corpus: Corpus) -> Iterator[Pair | WeightedSet]:
-    """The pairs of a corpus or, from a STAPLE file, its weighted sets."""
+def read_corpus(corpus: Corpus, plain_lines: bool = False) -> Iterator[Pair | WeightedSet]:
+    """The pairs of a corpus or, from a STAPLE file, its weighted sets.
+
+    With `plain_lines`, for callers that use one side, a line with no tab stands for both sides.
+    """
     if len(corpus.paths) == 2:
         return _read_aligned(*corpus.paths)
-    return parse_corpus(corpus, *open_corpus(corpus.name))
+    form, blocks = open_corpus(corpus.name)
+    if plain_lines and form == "lines":
+        lines = _lines(blocks, corpus.name)
+        return parse_tsv((line if "\t" in line else f"{line}\t{line}" for line in lines), corpus)
+    return parse_corpus(corpus, form, blocks)
 
 
 def read_pairs(
@@ -204,7 +211,7 @@ def _is_header(pair: Pair, corpus: Corpus) -> bool:
     languages = (corpus.source or "source").lower(), (corpus.target or "target").lower()
     if names == languages[::-1] != languages:
         raise InputError(
-            f"has the columns {pair.source} and {pair.target}. Put the source first, or swap --from and --to.",
+            f"has the columns {pair.source} and {pair.target}. Swap them, or swap --from and --to.",
             corpus.name,
             1,
         )

@@ -1,7 +1,8 @@
-"""Reading ARPA files, pruned ones too. As in KenLM, each n-gram's context must be listed; its suffix need not."""
+"""Reading ARPA files, pruned ones too. As in KenLM, an n-gram's context must be listed, not its suffix."""
 
 import re
 from collections.abc import Iterator
+from functools import reduce
 from itertools import groupby
 from typing import NamedTuple
 from unicodedata import normalize
@@ -13,7 +14,7 @@ from otherwords.errors import ModelError
 from otherwords.files.lines import StrPath, decode, read_byte_blocks
 from otherwords.lm.decimals import parse_decimals
 from otherwords.lm.ngrams import MARKERS, MAX_ORDER, NGrams, unescape_marker
-from otherwords.text.hashing import HashIndex, first_sights, hash_words, words_at
+from otherwords.text.hashing import HashIndex, first_sights, hash_words, join_hashes, words_at
 
 _HEADING = re.compile(rb"\\(data\\|end\\|\d+-grams:)[ \t\r]*\n")
 _COUNT = re.compile(rb"ngram\s+(\d+)\s*=\s*(\d+)")
@@ -165,9 +166,4 @@ class _Builder:
 
 def _combine(hashes: NDArray[np.uint64]) -> NDArray[np.uint64]:
     """A hash of each row. That of one word is the word's own."""
-    combined = hashes[:, 0].copy()
-    for column in hashes.T[1:]:
-        combined *= np.uint64(0xD6E8FEB86659FD93)
-        combined ^= combined >> np.uint64(29)
-        combined += column
-    return combined
+    return reduce(join_hashes, hashes.T)

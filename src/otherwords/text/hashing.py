@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from otherwords.kernel import kernel
 
+# Stored phrase tables hold hashes made from SEED and `extend_hash`, so neither may change.
 SEED = np.uint64(0xCBF29CE484222325)
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _WORD = re.compile(rb"\S+")
@@ -116,6 +117,14 @@ class HashIndex:
             known, self._size = self._hashes[: self._size], 0
             self._hashes, self._slots = np.empty(capacity, np.uint64), np.full(2 * capacity, -1, np.int32)
             self.add(known)
+
+
+def join_hashes(first: NDArray[np.uint64], second: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    """A hash of each ordered pair of hashes."""
+    mixed = first * _MULTIPLIER
+    mixed ^= mixed >> np.uint64(29)
+    mixed += second
+    return mixed
 
 
 def first_sights(ids: NDArray[np.int32], n_before: int) -> NDArray[np.bool_]:

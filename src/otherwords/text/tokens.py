@@ -99,7 +99,7 @@ class Tokenizer:
         return "".join(parts)
 
     def _spacing(self, token: str) -> tuple[str, bool, bool, bool]:
-        """A token's text, whether it joins on its left and on its right, and whether its script is unspaced."""
+        """A token's text, whether it joins leftwards and rightwards, and whether its script is unspaced."""
         text = token.strip(GLUE)
         left, right = token.startswith(GLUE), token.endswith(GLUE) or text in ("(", "¿", "¡")
         if _CLOSING(text):

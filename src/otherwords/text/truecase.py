@@ -58,7 +58,7 @@ class Truecaser:
     def restore(
         self, tokens: Sequence[str], source: Sequence[str] = (), capitalize: bool = True
     ) -> list[str]:
-        """Case lower-case tokens for reading. A word that is also in `source` keeps its capitals from there."""
+        """Case lower-case tokens for reading. A word that is also in `source` keeps its capitals."""
         copied = _chosen_capitals(source)
         result = [copied.get(token) or self._forms.get(token, token) for token in tokens]
         for index in _sentence_starts(result) if capitalize else ():

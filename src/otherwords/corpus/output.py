@@ -1,0 +1,50 @@
+"""Writing pairs: as TSV to one output, or as aligned text to two."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from shutil import copyfileobj
+from tempfile import TemporaryFile
+from typing import IO
+
+from otherwords.errors import InputError
+from otherwords.files.atomic import refuse_overwriting, write_bytes
+
+
+def check_outputs(outputs: Sequence[str], inputs: Sequence[str], others: Iterable[str | None] = ()) -> None:
+    """Raise unless `outputs` can take pairs, and neither they nor `others` would destroy a file."""
+    if len(outputs) > 2:
+        raise InputError("-o is given more than twice. Name one TSV file, or a source and a target file.")
+    every_output = [*outputs, *filter(None, others)]
+    places = [Path(output).resolve() for output in every_output]
+    for output, place in zip(every_output, places, strict=True):
+        refuse_overwriting(output, inputs)
+        if places.count(place) > 1:
+            raise InputError("is named for two outputs. Give each its own file.", output)
+        if output.lower().endswith((".tmx", ".tmx.gz")):
+            raise InputError("pairs are written as TSV, not TMX. Name the output .tsv or .tsv.gz.", output)
+
+
+@contextmanager
+def _all_or_nothing(output: str) -> Iterator[IO[bytes]]:
+    with write_bytes(output) as stream:
+        if output != "-":
+            yield stream
+            return
+        with TemporaryFile() as held_back:
+            yield held_back
+            held_back.seek(0)
+            copyfileobj(held_back, stream)
+
+
+def write_pairs(tsv_blocks: Iterable[bytes], outputs: Sequence[str]) -> None:
+    """If the blocks fail part-way, nothing is written."""
+    with ExitStack() as stack:
+        streams = [stack.enter_context(_all_or_nothing(output)) for output in outputs]
+        for tsv in tsv_blocks:
+            if len(streams) == 1:
+                streams[0].write(tsv)
+            else:
+                sides = tsv.replace(b"\t", b"\n").split(b"\n")[:-1]
+                for side, stream in enumerate(streams):
+                    stream.write(b"\n".join([*sides[side::2], b""]))
