@@ -7,7 +7,6 @@ code when a callee in another file changes.
 
 import hashlib
 import logging
-import os
 import re
 from collections.abc import Callable
 from contextlib import suppress
@@ -16,17 +15,14 @@ from pathlib import Path
 from typing import Any, TypeVar, cast, overload
 
 import numba
-import platformdirs
 from numba.core import caching
+
+from otherwords.cache import cache_folder
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 _PACKAGE = Path(__file__).parent
 _IMPORT = re.compile(rb"^from otherwords\.([\w.]+) import", re.MULTILINE)
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("OTHERWORDS_CACHE") or platformdirs.user_cache_dir("otherwords"))
 
 
 @cache

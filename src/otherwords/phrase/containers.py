@@ -8,33 +8,53 @@ from numpy.typing import NDArray
 from otherwords.kernel import kernel
 from otherwords.phrase.hashing import slot_of
 
-HEAP_ITEM = np.dtype([("priority", np.float64), ("value", np.int64)])
+MAX_ITEMS = 1 << 26
+_LEAST = np.iinfo(np.int64).min
 MAP_ITEM = np.dtype([("key", np.uint64), ("value", np.int64)])  # a value of -1 marks a free place
 
 
-@kernel
-def push(heap: NDArray[Any], size: int, priority: float, value: int) -> int:
-    """Returns the new size."""
+def empty_heap(capacity: int) -> NDArray[np.int64]:
+    assert capacity <= MAX_ITEMS
+    return np.empty(capacity + 3, np.int64)  # `pop` reads a whole family of children
+
+
+@kernel(inline=True)
+def heap_item(priority: float, index: int) -> int:
+    """One integer that orders as `priority` does, to 8 digits, and has `index` in its low bits."""
+    bits = np.float64(priority).view(np.int64)
+    return (bits ^ ((bits >> 63) & 0x7FFFFFFFFFFFFFFF)) & -MAX_ITEMS | index  # type: ignore[return-value]
+
+
+@kernel(inline=True)
+def index_of(item: int) -> int:
+    return item & (MAX_ITEMS - 1)
+
+
+@kernel(inline=True)
+def push(heap: NDArray[np.int64], size: int, item: int) -> int:
+    """Returns the new size. The heap has four children to a node, and unsigned indices spare a check."""
     at = size
-    while at > 0 and heap[(at - 1) >> 1].priority < priority:
-        heap[at] = heap[(at - 1) >> 1]
-        at = (at - 1) >> 1
-    heap[at].priority, heap[at].value = priority, value
+    while at > 0 and heap[np.uint64((at - 1) >> 2)] < item:
+        heap[np.uint64(at)] = heap[np.uint64((at - 1) >> 2)]
+        at = (at - 1) >> 2
+    heap[np.uint64(at)] = item
     return size + 1
 
 
 @kernel
-def pop(heap: NDArray[Any], size: int) -> tuple[int, int]:
-    """Returns the value with the highest priority, and the new size."""
-    top, size = heap[0].value, size - 1
+def pop(heap: NDArray[np.int64], size: int) -> tuple[int, int]:
+    """Returns the greatest item, and the new size."""
+    top, last, size = heap[0], heap[size - 1], size - 1
+    heap[size] = heap[size + 1] = heap[size + 2] = _LEAST
     # The hole sinks to a leaf with no branch to mispredict; the last item then rises from there.
     at = 0
-    while 2 * at + 1 < size:
-        child = 2 * at + 1
-        child += heap[child + 1].priority > heap[child].priority
-        heap[at] = heap[child]
-        at = child
-    push(heap, at, heap[size].priority, heap[size].value)
+    while (first := 4 * at + 1) < size:
+        a, b = heap[np.uint64(first)], heap[np.uint64(first + 1)]
+        c, d = heap[np.uint64(first + 2)], heap[np.uint64(first + 3)]
+        left, right = max(a, b), max(c, d)
+        heap[np.uint64(at)] = max(left, right)
+        at = first + (right > left) * (2 + (d > c)) + (right <= left) * (b > a)
+    push(heap, at, last)
     return top, size
 
 

@@ -22,7 +22,6 @@ A = TypeVar("A", bound=NDArray[Any])
 
 MAX_WORDS = 200  # longer lines are translated in pieces
 MAX_NBEST = 10_000
-_SLACK_NATS = 2.0  # what context is allowed to add to a phrase's language-model estimate
 
 
 @dataclass(frozen=True)
@@ -59,8 +58,7 @@ class Decoder:
         )
         self._table = PhraseTable(*map(_read_only, arrays.table))
         self._tokens = Tokens(*map(_read_only, arrays.tokens))
-        slack = _SLACK_NATS * float(np.abs(weights[LANGUAGE_MODELS:]).sum())
-        self._limits = Limits(settings.pop_limit, settings.distortion_limit, slack)
+        self._limits = Limits(settings.pop_limit, settings.distortion_limit)
         self._thread = threading.local()
 
     def decode(self, sentence: NDArray[np.int32], copies: NDArray[np.int32], n: int) -> Decoded:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from otherwords.kernel import kernel
-from otherwords.phrase.containers import HEAP_ITEM, MAP_ITEM, clear, exchange, pop, push
+from otherwords.phrase.containers import MAP_ITEM, clear, empty_heap, exchange, heap_item, index_of, pop, push
 from otherwords.phrase.hashing import table_size
 from otherwords.phrase.hypothesis import extend
 from otherwords.phrase.options import Options, charge_option
@@ -30,7 +30,7 @@ PATH = np.dtype(
 
 class Paths(NamedTuple):
     paths: NDArray[Any]
-    queue: NDArray[Any]
+    queue: NDArray[np.int64]
     entered: NDArray[Any]
     ends: NDArray[np.int32]  # (n,) the complete paths
 
@@ -50,7 +50,7 @@ def best_derivations(
     while True:
         paths = Paths(
             np.empty(size, PATH),
-            np.empty(size, HEAP_ITEM),
+            empty_heap(size),
             np.empty(table_size(size), MAP_ITEM),
             np.empty(n, np.int32),
         )
@@ -76,7 +76,8 @@ def _find_paths(found: Options, graph: NDArray[Any], best: int, space: Paths) ->
     while n_queued and n_found < len(space.ends):
         if n_paths + 2 > len(space.paths):
             return -1
-        index, n_queued = pop(space.queue, n_queued)
+        item, n_queued = pop(space.queue, n_queued)
+        index = index_of(item)
         path = space.paths[index]
         last = graph[path.hypothesis]
         rival, previous = np.int64(last.rival), np.int64(last.previous)
@@ -111,7 +112,9 @@ def _offer(
 ) -> tuple[int, int]:
     path = space.paths[n_paths]
     path.hypothesis, path.suffix, path.suffix_score, path.rest = hypothesis, suffix, suffix_score, rest
-    return n_paths + 1, push(space.queue, n_queued, graph[hypothesis].score + suffix_score, n_paths)
+    return n_paths + 1, push(
+        space.queue, n_queued, heap_item(graph[hypothesis].score + suffix_score, n_paths)
+    )
 
 
 @kernel

@@ -2,7 +2,7 @@
 
 Stack k holds hypotheses that cover k source words. A cube is a group of hypotheses (one coverage and end,
 best first) by the options of one span (best first). Unlike Moses, we score a cube's corner only when its
-estimate comes near the top of the queue, which spares most corners.
+estimate comes to the top of the queue, which spares most corners.
 """
 
 from typing import Any, NamedTuple
@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from otherwords.kernel import kernel
-from otherwords.phrase.containers import HEAP_ITEM, MAP_ITEM, clear, exchange, pop, push
+from otherwords.phrase.containers import MAP_ITEM, clear, empty_heap, exchange, heap_item, index_of, pop, push
 from otherwords.phrase.coverage import cover, is_free
 from otherwords.phrase.features import DISTORTION
 from otherwords.phrase.future_cost import future_score
@@ -27,7 +27,6 @@ CORNER = np.dtype([("previous", np.int32), ("option", np.int32), ("future", np.f
 class Limits(NamedTuple):
     pops: int  # hypotheses made for each stack
     distortion: int  # the longest jump, in source words
-    slack: float  # how much better than its estimate a corner might turn out to be
 
 
 class Space(NamedTuple):
@@ -37,10 +36,10 @@ class Space(NamedTuple):
     groups: NDArray[np.int32]  # the best hypothesis of each group, stack after stack
     stack_groups: NDArray[np.int64]  # where each stack starts in `groups`
     corners: NDArray[Any]
-    corner_queue: NDArray[Any]
+    corner_queue: NDArray[np.int64]
     candidates: NDArray[Any]
-    queue: NDArray[Any]
-    popped: NDArray[Any]
+    queue: NDArray[np.int64]
+    popped: NDArray[np.int64]
     table: NDArray[Any]
 
 
@@ -52,10 +51,10 @@ def empty_space(n_words: int, max_length: int, limits: Limits) -> Space:
         np.empty(n_words * limits.pops + 1, np.int32),
         np.empty(n_words + 2, np.int64),
         np.empty(n_corners, CORNER),
-        np.empty(n_corners, HEAP_ITEM),
+        empty_heap(n_corners),
         np.empty(n_candidates, HYPOTHESIS),
-        np.empty(n_candidates, HEAP_ITEM),
-        np.empty(limits.pops, HEAP_ITEM),
+        empty_heap(n_candidates),
+        empty_heap(limits.pops),
         np.empty(table_size(2 * limits.pops), MAP_ITEM),
     )
 
@@ -102,7 +101,7 @@ def _list_corners(
                 estimate = (
                     old.score + found.options[option].estimate + distortion_weight * jump + corner.future
                 )
-                n_corners = push(space.corner_queue, n_corners, estimate + limits.slack, n_corners)
+                n_corners = push(space.corner_queue, n_corners, heap_item(estimate, n_corners))
     return n_corners
 
 
@@ -111,21 +110,20 @@ def _fill_stack(scorer: Scorer, found: Options, limits: Limits, space: Space, n_
     """Move the best candidates from `queue` to `popped`, offering each one's neighbours in its cube."""
     n_made = n_queued = n_popped = 0
     while n_popped < limits.pops and n_queued + n_corners > 0:
-        if n_corners and (n_queued == 0 or space.corner_queue[0].priority > space.queue[0].priority):
-            index, n_corners = pop(space.corner_queue, n_corners)
-            corner = space.corners[index]
+        if n_corners and (n_queued == 0 or space.corner_queue[0] > space.queue[0]):
+            item, n_corners = pop(space.corner_queue, n_corners)
+            corner = space.corners[index_of(item)]
             future, offers = corner.future, ((np.int64(corner.previous), np.int64(corner.option)), (-1, -1))
         else:
-            priority = space.queue[0].priority
-            index, n_queued = pop(space.queue, n_queued)
-            n_popped = push(space.popped, n_popped, priority, index)
+            item, n_queued = pop(space.queue, n_queued)
+            n_popped, index = push(space.popped, n_popped, item), index_of(item)
             future, offers = float(space.candidates[index].future), _neighbours(found, space, index)
         for previous, option in offers:
             if previous >= 0:
                 new = space.candidates[n_made]
                 extend(scorer, found, space.hypotheses[previous], found.options[option], new)
                 new.previous, new.option, new.future = previous, option, future
-                n_queued = push(space.queue, n_queued, new.score + new.future, n_made)
+                n_queued = push(space.queue, n_queued, heap_item(new.score + new.future, n_made))
                 n_made += 1
     return n_popped
 
@@ -149,8 +147,8 @@ def _recombine(space: Space, covered: int, complete: bool, n_popped: int, first:
     table, n_groups = space.table[:size], space.stack_groups[covered]
     clear(table)
     for at in range(first, first + n_popped):
-        index, n_popped = pop(space.popped, n_popped)
-        space.hypotheses[at] = space.candidates[index]
+        item, n_popped = pop(space.popped, n_popped)
+        space.hypotheses[at] = space.candidates[index_of(item)]
         hypothesis = space.hypotheses[at]
         hypothesis.rival = hypothesis.sibling = -1
         better = exchange(table, SEED if complete else state_key(hypothesis), at)
