@@ -28,8 +28,8 @@ from otherwords.kernel import kernel
 BEAM = 0.01
 TENSION = 6.0
 LEAST_COUNT = 0.1
-ROUNDED_COUNT = 0.2
 LEAST_POSTERIOR = 0.25
+_LEAST_PRODUCT = np.float32(LEAST_COUNT**2)
 
 
 class Model(NamedTuple):
@@ -120,16 +120,16 @@ def _expect(
             row, column = work.of_source.cells[i * n_target :], work.of_target.cells[i:]
             for j in range(n_target):
                 product = row[j] * column[np.uint64(j * n_source)]
-                if rounding and product < ROUNDED_COUNT**2:
-                    pool += np.sqrt(product)
-                    if pool < ROUNDED_COUNT:
+                if product < _LEAST_PRODUCT:
+                    if not rounding:
                         continue
-                    pool -= ROUNDED_COUNT
-                    product = np.float32(ROUNDED_COUNT**2)
-                if product >= LEAST_COUNT**2:
-                    keys[end] = pair_key(work.source.stems[i], work.target.stems[j])
-                    counts[end] = np.sqrt(product)
-                    end += 1
+                    pool += np.sqrt(product)
+                    if pool < LEAST_COUNT:
+                        continue
+                    pool -= LEAST_COUNT
+                keys[end] = pair_key(work.source.stems[i], work.target.stems[j])
+                counts[end] = max(np.sqrt(product), LEAST_COUNT)
+                end += 1
     return end
 
 

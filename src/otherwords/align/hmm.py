@@ -158,19 +158,20 @@ def _step_back(direction: Direction, word: int, n_positions: int, trellis: Trell
 
 @kernel
 def diagonal_posteriors(direction: Direction, n_words: int, n_positions: int, tension: float) -> None:
-    """The simpler model that training starts with: each word by itself, drawn to the diagonal."""
+    """The simpler model that training starts with: each word by itself, drawn to the diagonal.
+
+    It has no emission by nothing, which would take the frequent words before their partners were known.
+    """
     for word in range(n_words):
         cells = direction.cells[word * n_positions :]
         centre = np.float32((word + 0.5) * n_positions / n_words - 0.5)
         width = np.float32(tension / n_positions)
-        total = weights = np.float32(0)
+        total = np.float32(0)
         for position in range(n_positions):
             distance = (np.float32(position) - centre) * width
-            weight = np.float32(1) / (np.float32(1) + distance * distance)
-            cells[position] *= weight
+            cells[position] /= np.float32(1) + distance * distance
+        for position in range(n_positions):
             total += cells[position]
-            weights += weight
-        scale = np.float32(1) / (total + direction.null[word] * weights)
+        scale = np.float32(1) / total
         for position in range(n_positions):
             cells[position] *= scale
-        direction.null[word] *= weights * scale

@@ -1,7 +1,9 @@
 """Translation probabilities in both directions, from one table of link counts.
 
-p(f | e) = (count(e, f) + likeness(e, f) + PRIOR / n_stems) / (count(e) + PRIOR), where likeness is a made-up
-count, from 0 to 1, for words that are spelled alike: names, numbers, punctuation and cognates.
+p(f | e) = (c * c / (c + 1) + likeness(e, f) + PRIOR / n_stems) / (count(e) + PRIOR), with c = count(e, f).
+
+Shrinking small counts acts as a sparse prior does: a rare word cannot explain its whole sentence. Likeness is
+a made-up count, from 0 to 1, for words that are spelled alike: names, numbers, punctuation and cognates.
 """
 
 from typing import NamedTuple
@@ -45,7 +47,11 @@ def lexicon_of(
 ) -> Lexicon:
     """`source_counts` and `target_counts` are each stem's occurrences, linked or not."""
     source_linked, target_linked = totals_of(table, len(source_counts), len(target_counts))
-    return Lexicon(table, _stems(source_counts, source_linked), _stems(target_counts, target_linked))
+    shrunk = table.counts * table.counts
+    shrunk /= table.counts + 1
+    return Lexicon(
+        Table(table.keys, shrunk), _stems(source_counts, source_linked), _stems(target_counts, target_linked)
+    )
 
 
 def _stems(counts: NDArray[np.float64], linked: NDArray[np.float64]) -> Stems:

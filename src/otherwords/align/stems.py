@@ -13,6 +13,7 @@ from otherwords.text.vocabulary import Sentences, Vocabulary
 STEM_LETTERS = 4
 OWN_STEM_COUNT = 100  # a word this frequent needs no help from its relatives
 _SKETCH_LETTERS = 5
+_PUNCTUATION = """.,;:!?¿¡…"“”„«»()[]"""  # stuck to words in untokenised text
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -32,7 +33,7 @@ def side_of(sentences: Sentences, vocabulary: Vocabulary) -> tuple[Side, NDArray
         raise ValueError("the sentences have word ids that the vocabulary lacks")
     counts = np.zeros(len(vocabulary), np.int64)
     np.add.at(counts, ids, 1)
-    words = [word.lower() for word in vocabulary]
+    words = [word.lower().strip(_PUNCTUATION) or word for word in vocabulary]
     stems = stem_ids(words, counts.tolist())
     return Side(ids, sentences.offsets, stems, sketches_of(words)), np.bincount(stems, counts, minlength=1)
 
