@@ -44,11 +44,13 @@ def push(heap: NDArray[np.int64], size: int, item: int) -> int:
 @kernel
 def pop(heap: NDArray[np.int64], size: int) -> tuple[int, int]:
     """Returns the greatest item, and the new size."""
-    top, last, size = heap[0], heap[size - 1], size - 1
+    size -= 1
+    top, last = heap[0], heap[size]
     heap[size] = heap[size + 1] = heap[size + 2] = _LEAST
     # The hole sinks to a leaf with no branch to mispredict; the last item then rises from there.
     at = 0
-    while (first := 4 * at + 1) < size:
+    while 4 * at + 1 < size:
+        first = 4 * at + 1
         a, b = heap[np.uint64(first)], heap[np.uint64(first + 1)]
         c, d = heap[np.uint64(first + 2)], heap[np.uint64(first + 3)]
         left, right = max(a, b), max(c, d)
