@@ -1,0 +1,123 @@
+"""Scoring translations by BLEU and chrF, against references in any of the forms that users keep them in."""
+
+import logging
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from otherwords.errors import InputError
+from otherwords.files.corpus import (
+    Corpus,
+    find_corpora,
+    open_corpus,
+    pairs_of,
+    parse_corpus,
+    parse_tsv,
+    read_pairs,
+)
+from otherwords.files.jsonl import parse_jsonl
+from otherwords.files.lines import StrPath, decode, read_lines
+from otherwords.files.staple import looks_like_staple, parse_staple
+from otherwords.metrics.bleu import bleu, chrf
+from otherwords.metrics.pairing import by_id, by_line, need_items, without_blank_end
+from otherwords.metrics.report import Report
+from otherwords.metrics.staple_files import checked_gold
+
+_log = logging.getLogger(__name__)
+
+
+class Settings(NamedTuple):
+    lowercase: bool | None = None  # by default, only for STAPLE gold in lower case
+    tokenize: str = "13a"
+    heaviest: int = 1  # references taken from each STAPLE set
+    languages: tuple[str, str] = ("en", "pt")  # for TMX files and header rows
+
+
+class _Gold(NamedTuple):
+    references: list[list[str]]
+    ids: list[str] | None = None  # STAPLE's
+
+
+def score_translations(
+    gold_names: Sequence[str], systems: Sequence[StrPath], settings: Settings
+) -> list[Report]:
+    """A report for each file in `systems`. Every gold file adds references for the same sentences."""
+    gold = _read_gold(gold_names[0], settings)
+    need_items(sum(map(len, gold.references)), gold_names[0])
+    for name in gold_names[1:]:
+        more = _read_gold(name, settings).references
+        if len(more) < len(gold.references) or any(more[len(gold.references) :]):
+            raise InputError(
+                f"has {len(more)} lines, but {gold_names[0]} has {len(gold.references)}. "
+                "Give each sentence a line, blank where it has no further reference.",
+                name,
+            )
+        for references, others in zip(gold.references, more, strict=False):
+            references += others
+    if settings.lowercase is None:
+        lower = gold.ids is not None and all(text == text.lower() for own in gold.references for text in own)
+        settings = settings._replace(lowercase=lower)
+    return [_report(gold, gold_names[0], path, settings) for path in systems]
+
+
+def _report(gold: _Gold, gold_name: str, path: StrPath, settings: Settings) -> Report:
+    lines = list(read_lines(path))
+    references = [own or [""] for own in gold.references]
+    if looks_like_staple(lines[:50]):
+        firsts = {
+            block.id: "".join(text for text, _ in block.heaviest(1)) for block in parse_staple(lines, path)
+        }
+        lines = by_id(firsts, path, gold.ids, "") if gold.ids else list(firsts.values())
+    elif lines and lines[0].startswith('{"'):
+        lines = _texts(lines, path)
+    references = references[: len(without_blank_end(["".join(own) for own in references], keep=len(lines)))]
+    predicted = by_line(lines, path, len(references), gold_name)
+    lowercase = bool(settings.lowercase)
+    scores = {
+        "bleu": bleu(references, predicted, lowercase, settings.tokenize),
+        "chrf": chrf(references, predicted, lowercase),
+    }
+    return Report(scores, "bleu", {"sentences": len(predicted)})
+
+
+def _texts(lines: list[str], path: StrPath) -> list[str]:
+    """The best translations in the output of `translate --format jsonl`."""
+    texts = []
+    for number, record in parse_jsonl(lines, path):
+        if not isinstance(record.get("text"), str):
+            raise InputError("the record has no 'text'. Put the translation in that field.", path, number)
+        texts.append(record["text"])
+    return texts
+
+
+def _read_gold(name: str, settings: Settings) -> _Gold:
+    corpus, *others = find_corpora([name], *settings.languages)
+    if others:
+        raise InputError("holds several corpora. Name the one with the references.", name)
+    if len(corpus.paths) == 2:
+        return _one_each([pair.target for pair in read_pairs(corpus)])
+    form, blocks = open_corpus(corpus.name)
+    if form == "tmx":
+        return _one_each([pair.target for pair in pairs_of(parse_corpus(corpus, form, blocks))])
+
+    lines = decode(b"".join(blocks), name).split("\n")[:-1]
+    if form == "staple":
+        sets = checked_gold(parse_staple(lines, name), name)
+        references = [[text for text, _ in block.heaviest(settings.heaviest)] for block in sets]
+        return _Gold(references, [block.id for block in sets])
+    filled = list(filter(None, map(str.strip, lines)))
+    if 2 * sum("\t" in line for line in filled) <= len(filled):
+        return _one_each(lines)
+    return _columns(lines, corpus)
+
+
+def _one_each(texts: list[str]) -> _Gold:
+    return _Gold([[text] if text.strip() else [] for text in texts])
+
+
+def _columns(lines: list[str], corpus: Corpus) -> _Gold:
+    """A source, then one or more references."""
+    _log.info("%s has tabs, so its first column is taken as the source, not as a reference.", corpus.name)
+    rows = [line.split("\t") for line in lines]
+    # The corpus reader checks the first two columns, and skips a header.
+    n_pairs = sum(1 for _ in parse_tsv(("\t".join(row[:2]) for row in rows), corpus))
+    return _Gold([list(filter(str.strip, row[1:])) for row in rows[len(rows) - n_pairs :]])
