@@ -74,6 +74,8 @@ def dialect_name(name: str | None) -> str | None:
 def parse(sql: str, dialect: str | None = None) -> list[exp.Expr]:
     """The statements in `sql`. With no dialect, the likeliest ones are tried in turn.
 
+    Each statement's `meta["dialect"]` is the one that read it.
+
     >>> [statement.key for statement in parse("DECLARE @n int = ##Count## SELECT TOP (@n) * FROM t")]
     ['declare', 'select']
     """
@@ -89,6 +91,8 @@ def parse(sql: str, dialect: str | None = None) -> list[exp.Expr]:
         except (SqlglotError, IndexError, AttributeError, TypeError, ValueError) as error:
             failures.append(error)
         else:
+            for statement in statements:
+                statement.meta["dialect"] = candidate
             return _checked(statements)
     raise _unreadable(failures[0], dialect) from None
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from otherwords.sql import schema
@@ -31,7 +32,7 @@ class Source(Node):
     on: tuple[Term, ...] = field(default=(), repr=False)
     """The conditions of an outer join. Those of an inner join are in the query's `where`."""
 
-    def parts(self):  # type: ignore[no-untyped-def]
+    def parts(self) -> Iterator[Node]:
         # A step is reached through the query that defines it, since it may refer to itself.
         return iter(self.on)
 
@@ -64,8 +65,8 @@ class Select(Query):
     sources: tuple[Source, ...] = ()
     where: tuple[Term, ...] = ()
     group: tuple[Term, ...] = ()
-    subtotals: tuple[tuple[Term, ...], ...] = ()
-    """The coarser groupings that ROLLUP, CUBE or GROUPING SETS add."""
+    groupings: tuple[tuple[Term, ...], ...] = ()
+    """Every set of keys, if ROLLUP, CUBE or GROUPING SETS gives several."""
     having: tuple[Term, ...] = ()
     qualify: tuple[Term, ...] = ()
     distinct: bool = False
