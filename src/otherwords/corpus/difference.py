@@ -1,7 +1,7 @@
 """Bilingual cross-entropy difference (Moore and Lewis 2010; Axelrod et al. 2011).
 
 The general model is estimated on a random sample as large as the in-domain text, and the two models share a
-vocabulary. That model would overrate the pairs in its own sample, so they are scored by one of a second sample.
+vocabulary. It would overrate the pairs in its own sample, so a second sample's model scores them.
 """
 
 import math

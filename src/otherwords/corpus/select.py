@@ -84,7 +84,7 @@ def select_pairs(
     order: int = 2,
     threads: int | None = None,
 ) -> Selection:
-    """Write the closest pairs, in their original order. A sweep holds `dev` out, or else part of `in_domain`."""
+    """Write the closest pairs, in their original order. A sweep uses `dev`, or part of `in_domain`."""
     size, sides = size or Size(), SIDES[side]
     domain, held_out = read_domain(in_domain, sides), None
     if dev:

@@ -10,10 +10,10 @@ from typing import Any
 
 from otherwords.text.languages import base_language
 
-MARGIN = 12.0
-"""In natural log-probability."""
+NOT_A_LANGUAGE = "zxx"
 
-_NOT_A_LANGUAGE = "zxx"
+_MARGIN = 12.0
+_WORDS_TRUSTED = 4
 # Too alike for a sentence to tell apart, or one language under several codes.
 _FAMILIES = [
     {"ar", "ary", "arz"},
@@ -46,6 +46,11 @@ def labels_of(language: str) -> frozenset[str]:
     return frozenset(family.intersection(identifier().labels))
 
 
+def margin_needed(n_words: float) -> float:
+    """By how many nats another language must lead. A word or two, often a name or a loan, needs more."""
+    return _MARGIN * max(1, _WORDS_TRUSTED / max(n_words, 1))
+
+
 def other_language(texts: Iterable[str], expected: str) -> str | None:
     """The language of the texts, taken together, if it clearly is not `expected`.
 
@@ -55,7 +60,8 @@ def other_language(texts: Iterable[str], expected: str) -> str | None:
     own = labels_of(expected)
     if not own:
         return None
-    ranking = [entry for entry in identifier().rank(" ".join(texts)) if entry[0] != _NOT_A_LANGUAGE]
+    text = " ".join(texts)
+    ranking = [entry for entry in identifier().rank(text) if entry[0] != NOT_A_LANGUAGE]
     best, best_score = ranking[0]
     own_score = next(score for label, score in ranking if label in own)
-    return best if best_score - own_score > MARGIN else None
+    return best if best_score - own_score > margin_needed(len(text.split())) else None
