@@ -10,7 +10,15 @@ app = command()
 
 @app.command()
 def translate(
-    model: Annotated[str, typer.Option("--model", "-m", metavar="M", help="A model folder.")],
+    model: Annotated[
+        str,
+        typer.Option(
+            "--model",
+            "-m",
+            metavar="M",
+            help="A model folder, a Hugging Face model's owner/name, or builtin. A+B is an ensemble.",
+        ),
+    ] = "builtin",
     input: Input = "-",
     output: Output = "-",
     nbest: Annotated[int, typer.Option(min=1, metavar="N", help="Distinct translations for each line.")] = 1,
@@ -21,6 +29,10 @@ def translate(
         str | None, typer.Option("--from", metavar="LANG", help="[default: the model's]")
     ] = None,
     target: Annotated[str | None, typer.Option("--to", metavar="LANG", help="[default: the model's]")] = None,
+    beam: Annotated[
+        int | None, typer.Option(metavar="N", help="Neural: the beam's width. [default: 5]")
+    ] = None,
+    exact: Annotated[bool, typer.Option("--exact", help="Neural: search in float32, with torch.")] = False,
     pop_limit: Annotated[
         int | None, typer.Option(metavar="N", help="Phrase-based: hypotheses a stack. [default: 1000]")
     ] = None,
@@ -39,5 +51,6 @@ def translate(
 
     refuse_overwriting(output, [input])
     search = {"pop_limit": pop_limit, "distortion_limit": distortion_limit, "table_limit": table_limit}
+    search |= {"beam": beam, "exact": exact or None}
     translator = load(model, source=source, target=target, threads=threads, **search)
     translate_file(translator, input, output, nbest, format or ("text" if nbest == 1 else "jsonl"))

@@ -1,0 +1,77 @@
+from typing import Annotated, Literal
+
+import typer
+
+from otherwords.cli.groups import command
+from otherwords.cli.options import From, Threads, To
+from otherwords.files.corpus import CORPUS_HELP
+
+app = command()
+
+
+def _named_values(assignments: list[str]) -> dict[str, str]:
+    for assignment in assignments:
+        if "=" not in assignment:
+            raise typer.BadParameter(f"expected NAME=VALUE, not {assignment!r}.", param_hint="--set")
+    return dict(assignment.split("=", 1) for assignment in assignments)
+
+
+@app.command()
+def neural(
+    inputs: Annotated[
+        list[str], typer.Option("--input", "-i", metavar="DATA", help=f"{CORPUS_HELP} Repeatable.")
+    ],
+    output: Annotated[
+        str, typer.Option("--output", "-o", metavar="MODEL", help="The model folder to write.")
+    ],
+    source: From = "en",
+    target: To = "pt",
+    dev: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Pairs or STAPLE sets to validate on. [default: a held-out slice]"),
+    ] = None,
+    exclude: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FILE", help="Drop pairs that share a side with this. Repeatable."),
+    ] = None,
+    base: Annotated[
+        str | None, typer.Option(metavar="M", help="Fine-tune this: a model folder, a hub model, or builtin.")
+    ] = None,
+    preset: Annotated[
+        Literal["auto", "adapt", "lstm"],
+        typer.Option(help="A Transformer sized to the data, the ADAPT paper's, or an attentional LSTM."),
+    ] = "auto",
+    steps: Annotated[
+        int | None, typer.Option(metavar="N", help="Updates to make. [default: by the data]")
+    ] = None,
+    changes: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="NAME=VALUE", help="Any other setting, as in dropout=0.3. Repeatable."),
+    ] = None,
+    clean: Annotated[
+        bool, typer.Option(help="Drop duplicates, copies and pairs of very unequal length.")
+    ] = True,
+    licence: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="The data's licence, for model.json.")
+    ] = None,
+    device: Annotated[Literal["auto", "cpu", "cuda"], typer.Option(help="Where to train.")] = "auto",
+    threads: Threads = None,
+) -> None:
+    """Train or fine-tune a neural translation model. Run it again to resume."""
+    from otherwords.training.neural.train import train_neural
+
+    train_neural(
+        inputs,
+        output,
+        source=source,
+        target=target,
+        dev=dev,
+        exclude=exclude or (),
+        base=base,
+        preset=preset,
+        settings=_named_values(changes or []) | ({} if steps is None else {"steps": str(steps)}),
+        clean=clean,
+        licence=licence,
+        device=device,
+        threads=threads,
+    )

@@ -1,0 +1,1 @@
+"""Neural translation. Only the networks and their search need torch."""

@@ -1,0 +1,84 @@
+"""Opening a hub model, which is converted on first use and kept in the user's cache folder.
+
+model.json   the model's name, languages and tokeniser
+tokens.json  its vocabulary, beside the tokeniser's own files
+int8/        the weights, for CTranslate2
+original/    in a fine-tuned model only: the weights as transformers saves them
+"""
+
+import hashlib
+import logging
+import re
+from pathlib import Path
+
+from otherwords.errors import InputError
+from otherwords.files.lines import StrPath
+from otherwords.files.model_folder import MANIFEST, ModelFolder, open_model, write_model
+from otherwords.neural.engine import Search
+from otherwords.neural.extras import require_train_extra
+from otherwords.neural.hub.codec import HubCodec
+from otherwords.neural.hub.prompts import prompt_for
+from otherwords.neural.int8 import Int8Engine, Tokens
+from otherwords.neural.translator import Cutting, NeuralTranslator
+from otherwords.text.sentences import abbreviations
+
+log = logging.getLogger(__name__)
+
+KIND, VERSION = "hub", 1
+GROWTH = 3.0
+_PIECE_TOKENS = 128
+
+
+def require_converter(purpose: str) -> None:
+    require_train_extra(purpose, "transformers", "langcodes")
+
+
+def load_hub(
+    model: StrPath, source: str | None, target: str | None, search: Search, threads: int | None
+) -> NeuralTranslator:
+    """`model` is a name on the hub, a folder that transformers saved, or a model fine-tuned from either."""
+    if search.exact:
+        raise InputError("is a hub model, and those run only in 8 bits. Leave out --exact.", model)
+    folder = (
+        open_model(model, KIND, VERSION) if (Path(model) / MANIFEST).is_file() else _converted(str(model))
+    )
+    prompt, tokeniser = prompt_for(folder, source, target), folder.manifest["tokeniser"]
+    codec = HubCodec(folder.path, tokeniser, prompt)
+    tokens = Tokens(codec.names, tokeniser["end"], [tokeniser["unknown"]], prompt.target_tokens)
+    positions = folder.manifest["positions"]
+    engine = Int8Engine(folder.path / "int8", tokens, GROWTH, threads, longest=positions - 2)
+    whole_lines = folder.manifest.get("text") == "verbatim"
+    cutting = Cutting(
+        min(positions - 2, 500) if whole_lines else min(_PIECE_TOKENS, positions // 2),
+        None if whole_lines else frozenset(abbreviations(prompt.source)),
+    )
+    return NeuralTranslator(prompt.source, prompt.target, codec, engine, cutting, search.beam)
+
+
+def _converted(name: str) -> ModelFolder:
+    from otherwords.kernel import cache_folder
+
+    path = cache_folder() / "models" / _cache_name(name)
+    if not (path / MANIFEST).is_file():
+        require_converter(f"the first use of {name}")
+        from otherwords.neural.hub.convert import convert_weights, describe, fetch
+
+        original = fetch(name)
+        log.info("Converting %s; later runs will skip this.", name)
+        with write_model(path, KIND, VERSION) as writer:
+            describe(original, name, writer)
+            convert_weights(original, name, writer)
+    return open_model(path, KIND, VERSION)
+
+
+def _cache_name(name: str) -> str:
+    """A local folder is converted again whenever its files change."""
+    folder, identity = Path(name), name
+    if folder.is_dir():
+        files = [
+            (file, file.stat().st_size, file.stat().st_mtime_ns)
+            for file in sorted(folder.resolve().iterdir())
+        ]
+        identity = repr(files)
+    readable = re.sub(r"[^\w.-]", "_", folder.name)[:80]
+    return f"{readable}-{hashlib.sha256(identity.encode()).hexdigest()[:16]}-v{VERSION}"

@@ -1,0 +1,172 @@
+"""The Translator for every neural model: it cuts lines into pieces, and sees that nothing is lost."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from unicodedata import normalize
+
+from otherwords.errors import InputError
+from otherwords.neural.codec import Codec, Source
+from otherwords.neural.engine import MAX_BEAM, Engine, Hypothesis, Ids
+from otherwords.neural.shape import MAX_POSITIONS
+from otherwords.neural.spans import SPAN
+from otherwords.text.pieces import nbest_in_pieces, split_line
+from otherwords.text.sentences import split_sentences
+from otherwords.translator import Candidate, Translator
+
+_MOST_CHARACTERS_A_TOKEN = 32
+_NOTHING = dict.fromkeys(("logp", "tokens", "unknown", "rare", "broken"), 0.0)
+
+_Decoder = Callable[[list[Ids]], list[list[Hypothesis]]]
+
+
+@dataclass(frozen=True)
+class Cutting:
+    """How a line is cut: to at most `tokens` a piece and, unless `abbreviations` is None, into sentences."""
+
+    tokens: int
+    abbreviations: Collection[str] | None
+
+
+class NeuralTranslator(Translator):
+    """A candidate's score is its summed natural-log probability. docs/neural.md lists its features."""
+
+    def __init__(self, source: str, target: str, codec: Codec, engine: Engine, cutting: Cutting, beam: int):
+        self.source, self.target = source, target
+        self.codec, self.engine, self.cutting, self.beam = codec, engine, cutting, beam
+
+    def nbest(self, sentences: Sequence[str], n: int = 1) -> list[list[Candidate]]:
+        if not 1 <= n <= MAX_BEAM:
+            raise InputError(f"a neural model gives from 1 to {MAX_BEAM} translations, not {n}.")
+        return self._lines(sentences, n, lambda sources: self.engine.search(sources, max(n, self.beam)))
+
+    def sample(self, sentences: Sequence[str], *, temperature: float = 1.0, seed: int = 0) -> list[Candidate]:
+        """One translation of each sentence, drawn from the model. The same call gives the same ones."""
+        if not 0.01 <= temperature <= 100:
+            raise InputError(f"the temperature is {temperature}. Give one from 0.01 to 100.")
+
+        def draw(sources: list[Ids]) -> list[list[Hypothesis]]:
+            return self.engine.sample(sources, temperature, seed)
+
+        return [candidates[0] for candidates in self._lines(sentences, 1, draw)]
+
+    def score(self, sentences: Sequence[str], translations: Sequence[str]) -> list[float]:
+        """The natural-log probability of each translation, given its sentence."""
+        if len(sentences) != len(translations):
+            raise InputError(f"there are {len(sentences)} sentences but {len(translations)} translations.")
+        pairs = [
+            (index, source := self.codec.source(piece.strip()), self.codec.target(translated.strip(), source))
+            for index, pair in enumerate(zip(sentences, translations, strict=True))
+            for piece, translated in self._aligned_pieces(*map(_tidy, pair))
+        ]
+        for index, source, target in pairs:
+            if max(len(source.ids), len(target)) >= MAX_POSITIONS - 1:
+                raise InputError(f"pair {index + 1} is too long to score whole. Split it into sentences.")
+        totals = [0.0] * len(sentences)
+        scores = self.engine.score([pair[1].ids for pair in pairs], [pair[2] for pair in pairs])
+        for (index, _, _), logp in zip(pairs, scores, strict=True):
+            totals[index] += logp
+        return totals
+
+    def _aligned_pieces(self, sentence: str, translation: str) -> list[tuple[str, str]]:
+        """Sentence by sentence, as in translating, if both sides have as many."""
+        left, right = self._sentences(sentence), self._sentences(translation)
+        return list(zip(left, right, strict=True)) if len(left) == len(right) else [(sentence, translation)]
+
+    def _sentences(self, line: str) -> list[str]:
+        abbreviations = self.cutting.abbreviations
+        return [line] if abbreviations is None else split_sentences(line, abbreviations)
+
+    def _size(self, piece: str) -> int:
+        """Its number of tokens, or a bound on it where that settles whether it fits."""
+        at_most, at_least = len(piece.encode()) + 3, len(piece) // _MOST_CHARACTERS_A_TOKEN
+        if at_most <= self.cutting.tokens:
+            return at_most
+        if not self._translates(piece):
+            return 0
+        return at_least if at_least > self.cutting.tokens else len(self.codec.source(piece).ids)
+
+    def _split(self, line: str) -> list[str]:
+        sentences = self._sentences(_tidy(line))
+        return [piece for each in sentences for piece in split_line(each, self._size, self.cutting.tokens)]
+
+    def _lines(self, lines: Sequence[str], n: int, decoder: _Decoder) -> list[list[Candidate]]:
+        if isinstance(lines, str):
+            raise InputError("expected a list of sentences, not one string. Put it in a list.")
+        found = nbest_in_pieces(lines, n, self._split, lambda pieces: self._pieces(pieces, n, decoder))
+        return [list(map(_completed, candidates)) for candidates in found]
+
+    def _pieces(self, pieces: list[str], n: int, decoder: _Decoder) -> list[list[Candidate]]:
+        found = [[Candidate(piece, 0.0)] for piece in pieces]
+        sources = {
+            index: self.codec.source(piece) for index, piece in enumerate(pieces) if self._translates(piece)
+        }
+        if not sources:
+            return found
+        for index, hypotheses in zip(
+            sources, decoder([source.ids for source in sources.values()]), strict=True
+        ):
+            found[index] = self._candidates(sources[index], hypotheses, n)
+        failed = [index for index in sources if not found[index]]
+        for index, candidates in zip(
+            failed, self._in_parts([sources[i] for i in failed], n, decoder), strict=True
+        ):
+            found[index] = [replace(each, features={**each.features, "broken": 1.0}) for each in candidates]
+        return found
+
+    def _in_parts(self, sources: list[Source], n: int, decoder: _Decoder) -> list[list[Candidate]]:
+        """For pieces that the network could not translate whole. One that has no parts is copied."""
+        parts = {source.text: _parts(source) for source in sources}
+        divisible = [source.text for source in sources if len(parts[source.text]) > 1]
+        found = iter(
+            nbest_in_pieces(divisible, n, parts.__getitem__, lambda texts: self._pieces(texts, n, decoder))
+        )
+        return [
+            next(found) if len(parts[source.text]) > 1 else [Candidate(source.text, 0.0, source.doubts)]
+            for source in sources
+        ]
+
+    def _translates(self, piece: str) -> bool:
+        return bool(piece) if self.cutting.abbreviations is None else _has_words(piece)
+
+    def _candidates(self, source: Source, hypotheses: list[Hypothesis], n: int) -> list[Candidate]:
+        """The distinct hypotheses that keep everything that must be copied."""
+        copied = [source.text[start:end] for start, end in source.copied]
+        candidates: dict[str, Candidate] = {}
+        for ids, logp in hypotheses:
+            text = self.codec.decode(ids, source)
+            if (
+                text
+                and text not in candidates
+                and all(text.count(span) >= copied.count(span) for span in copied)
+            ):
+                features = source.doubts | {"logp": logp, "tokens": len(ids) + 1.0}
+                candidates[text] = Candidate(text, logp, features)
+                if len(candidates) == n:
+                    break
+        return list(candidates.values())
+
+
+def _tidy(line: str) -> str:
+    return " ".join(normalize("NFC", line).encode(errors="replace").decode().split())
+
+
+def _has_words(piece: str) -> bool:
+    return any(span.lastgroup == "word" for span in SPAN.finditer(piece))
+
+
+def _parts(source: Source) -> list[str]:
+    """The spans to copy and the text between them or, if there are none, about half the words each."""
+    text = source.text
+    if not source.copied:
+        return split_line(text, lambda part: len(part.split()), (len(text.split()) + 1) // 2)
+    cuts = {0, len(text)}
+    for start, end in source.copied:
+        cuts |= {start, end + text.startswith(" ", end)}
+    return [text[start:end] for start, end in pairwise(sorted(cuts))]
+
+
+def _completed(candidate: Candidate) -> Candidate:
+    features = _NOTHING | dict(candidate.features)
+    features["mean_logp"] = candidate.score / max(1.0, features["tokens"])
+    return Candidate(candidate.text, candidate.score, features)

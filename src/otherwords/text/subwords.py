@@ -1,0 +1,69 @@
+"""Byte-pair subwords, by SentencePiece.
+
+Text is not normalised, since NFKC rewrites letters that small languages use, and a character outside the
+vocabulary is spelled in bytes, so nothing is ever unknown.
+"""
+
+import io
+from collections.abc import Iterable, Sequence
+
+import sentencepiece
+
+PAD, UNKNOWN, START, END = range(4)
+_N_BYTES = 256
+
+
+class Subwords:
+    """
+    >>> subwords = Subwords.learn(["a cat", "a hat"], size=8000)
+    >>> subwords.decode(subwords.encode("tʰa <s> ma³"))
+    'tʰa <s> ma³'
+    """
+
+    def __init__(self, model: bytes):
+        self.model = model
+        self._processor = sentencepiece.SentencePieceProcessor(model_proto=model)
+
+    @classmethod
+    def learn(cls, lines: Iterable[str], size: int, symbols: Sequence[str] = ()) -> "Subwords":
+        """`size` is shrunk to what the text allows, or grown to hold its alphabet. `symbols` stay whole."""
+        lines = list(lines)
+        alphabet = set().union(*lines)
+        model = io.BytesIO()
+        sentencepiece.SentencePieceTrainer.train(
+            sentence_iterator=iter(lines),
+            model_writer=model,
+            model_type="bpe",
+            vocab_size=max(size, END + 2 + _N_BYTES + len(symbols) + len(alphabet)),
+            hard_vocab_limit=False,
+            byte_fallback=True,
+            character_coverage=0.9999,
+            normalization_rule_name="identity",
+            split_digits=True,
+            user_defined_symbols=list(symbols),
+            max_sentence_length=1 << 16,
+            pad_id=PAD,
+            unk_id=UNKNOWN,
+            bos_id=START,
+            eos_id=END,
+            num_threads=1,
+            minloglevel=2,
+        )
+        return cls(model.getvalue())
+
+    def __len__(self) -> int:
+        return self._processor.get_piece_size()
+
+    @property
+    def pieces(self) -> list[str]:
+        return self._processor.id_to_piece(list(range(len(self))))
+
+    def encode(self, text: str) -> list[int]:
+        return self._processor.encode(text)
+
+    def decode(self, ids: Sequence[int]) -> str:
+        return self._processor.decode(list(ids))
+
+    def can_spell(self, text: str) -> bool:
+        """Whether every character of `text` is in the vocabulary, so that none needs bytes."""
+        return not any(map(self._processor.is_byte, self.encode(text)))

@@ -1,0 +1,1 @@
+"""Training neural models. Everything here but the settings needs the `train` extra."""
