@@ -1,0 +1,1 @@
+"""The peer benchmarks that run.py finds."""
