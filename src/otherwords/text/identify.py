@@ -12,7 +12,7 @@ from otherwords.text.languages import base_language
 
 NOT_A_LANGUAGE = "zxx"
 
-_MARGIN = 12.0
+MARGIN = 12.0
 _WORDS_TRUSTED = 4
 # Too alike for a sentence to tell apart, or one language under several codes.
 _FAMILIES = [
@@ -48,7 +48,7 @@ def labels_of(language: str) -> frozenset[str]:
 
 def margin_needed(n_words: float) -> float:
     """By how many nats another language must lead. A word or two, often a name or a loan, needs more."""
-    return _MARGIN * max(1, _WORDS_TRUSTED / max(n_words, 1))
+    return MARGIN * max(1, _WORDS_TRUSTED / max(n_words, 1))
 
 
 def other_language(texts: Iterable[str], expected: str) -> str | None:
