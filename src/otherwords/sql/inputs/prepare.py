@@ -55,10 +55,16 @@ class Inputs:
     """What was hidden from `statements` and `result`, if they touch a private column."""
 
 
+def split_options(options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The arguments of `Context`, and those of its `prepare`."""
+    own = {name: options[name] for name in QueryOptions.__annotations__ if name in options}
+    return {name: value for name, value in options.items() if name not in own or name == "dialect"}, own
+
+
 def prepare(sql: str, **options: Unpack[Options]) -> Inputs:
-    shared: dict[str, Any] = dict(options)
-    own: Any = {name: shared.pop(name) for name in QueryOptions.__annotations__ if name in shared}
-    with Context(**shared, dialect=options.get("dialect")) as context:
+    """docs/sql-inputs.md describes the options. The query is run only if there is a `db` and no `rows`."""
+    shared, own = split_options(options)
+    with Context(**shared) as context:
         return context.prepare(sql, **own)
 
 

@@ -64,7 +64,13 @@ def fanout(select: Select, keys: Keys) -> Iterator[Note]:
         owners = [column.source for column in columns if column.source]
         if not owners or len(owners) < len(columns):
             continue
-        if repeating := keys.undetermined(select, owners, select.group):
+        # With no schema, the only sign is a table that refers to the summed one by its id.
+        repeating = [
+            source
+            for source in keys.undetermined(select, owners, select.group)
+            if source.table or source.step or owners[0] not in keys.undetermined(select, [source])
+        ]
+        if repeating:
             effect = "adds it up" if aggregate.function == "sum" else "weighs it in the average"
             yield Note(
                 "join_fanout",

@@ -1,0 +1,150 @@
+"""A result's columns, indexed for finding the values that a summary states."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from datetime import date, time, timedelta
+from decimal import Decimal
+from functools import cached_property
+from typing import Any
+from unicodedata import normalize
+
+from otherwords.sql.checking.dates import ISO_DATE
+from otherwords.sql.checking.quantities import Number, Quantity
+from otherwords.sql.glossary import ColumnEntry
+from otherwords.sql.meaning.terms import Term
+
+NUMERAL = re.compile(r"\s*[$€£]?(-?(?:\d{1,3}(?:,\d{3}){1,30}|\d{1,100})(?:\.\d{1,100})?)%?\s*")
+
+
+def fold(text: str) -> str:
+    """Without case or accents."""
+    return (
+        text.lower() if text.isascii() else re.sub("[\u0300-\u036f]", "", normalize("NFKD", text.casefold()))
+    )
+
+
+def keys_of(texts: Iterable[str]) -> list[str]:
+    """Letters and digits alone, with a dot between separate runs of digits.
+
+    >>> keys_of(["Koepp-Müller Ltd.", "2:56"])
+    ['koeppmullerltd', '2.56']
+    """
+    joined = fold("\0".join(text.replace("\0", "") for text in texts))
+    return (
+        re.sub(r"[^\w\0\1]+|_", "", re.sub(r"(?<=\d)(?:[^\w\0]|_)+(?=\d)", "\1", joined))
+        .replace("\1", ".")
+        .split("\0")
+    )
+
+
+def as_number(value: Any) -> Number | None:
+    if isinstance(value, str):
+        return Decimal(found[1].replace(",", "")) if (found := NUMERAL.fullmatch(value)) else None
+    is_number = isinstance(value, int | float | Decimal) and not isinstance(value, bool)
+    return value if is_number and value == value and abs(value) < 1e300 else None
+
+
+class ResultColumn:
+    def __init__(
+        self, values: list[Any], words: set[str], term: Term | None, entry: ColumnEntry, is_private: bool
+    ):
+        self.values, self.words, self.term, self.is_private = values, words, term, is_private
+        self._entry, self._kinds = entry, set(map(type, values)) - {type(None)}
+
+    @cached_property
+    def numbers(self) -> dict[int, Number]:
+        """By row. Empty for a column that is mostly text."""
+        if self._kinds == {int} and None not in self.values:
+            return dict(enumerate(self.values))
+        if len(self.values) > 1000 and self._kinds == {str} and not any(map(as_number, self.values[:1000])):
+            return {}
+        return {
+            row: number for row, value in enumerate(self.values) if (number := as_number(value)) is not None
+        }
+
+    @property
+    def is_measure(self) -> bool:
+        """Whether its numbers are amounts, which can be added and compared, and not names for the rows."""
+        is_label = self.words & {"id", "cod", "zip", "phon", "year", "month"} and not self.words & {
+            "count",
+            "averag",
+            "total",
+        }
+        return bool(self.numbers) and not is_label
+
+    @cached_property
+    def _ranked(self) -> list[int]:
+        return sorted(self.numbers, key=self.numbers.__getitem__)
+
+    def rows_near(self, quantity: Quantity) -> set[int]:
+        value_of = self.numbers.__getitem__
+        low = bisect_left(self._ranked, quantity.value - quantity.slack, key=value_of)
+        return set(
+            self._ranked[low : bisect_right(self._ranked, quantity.value + quantity.slack, key=value_of)]
+        )
+
+    @cached_property
+    def texts(self) -> dict[int, str]:
+        """By row: strings, the glossary's words for codes, and other values that are not numbers."""
+        if not self._entry.values and self._kinds <= {int, float, Decimal, bool}:
+            return {}
+        if not self._entry.values and self._kinds == {str}:
+            return {row: value for row, value in enumerate(self.values) if value}
+        return {
+            row: text
+            for row, value in enumerate(self.values)
+            if (text := self._entry.label(value) or _text_of(value))
+        }
+
+    def rows_named(self, wanted: set[str]) -> dict[str, set[int]]:
+        """The rows whose text has one of the `wanted` keys."""
+        found: dict[str, set[int]] = {}
+        for texts in [
+            self.texts,
+            *([dict(enumerate(map(_text_of, self.values)))] if self._entry.values else []),
+        ]:
+            for row, key in zip(texts, keys_of(texts.values()), strict=False):
+                if key in wanted:
+                    found.setdefault(key, set()).add(row)
+        return found
+
+    @cached_property
+    def is_dated(self) -> bool:
+        return any(
+            ISO_DATE.match(text) or re.match(r"\d\d?:\d\d|\d{4}-Q", text)
+            for text, _ in zip(self.texts.values(), range(50), strict=False)
+        )
+
+    def rows_dated(self, pattern: re.Pattern[str]) -> set[int]:
+        if self.is_dated:
+            return {row for row, text in self.texts.items() if pattern.match(text)}
+        if self.words & {"month", "quarter"}:
+            months = 3 if "quarter" in self.words else 1
+            numbered = {row: f"2000-{int(n) * months:02}" for row, n in self.numbers.items()}
+            undated = (
+                re.compile("2000" + pattern.pattern[pattern.pattern.find("-") :])
+                if "-" in pattern.pattern
+                else pattern
+            )
+            return {row for row, text in numbered.items() if undated.match(text)}
+        return set()
+
+    @cached_property
+    def blob(self) -> str:
+        """All its text, folded, a cell to a line."""
+        return fold("\n".join(set(self.texts.values())))
+
+    @cached_property
+    def total(self) -> float:
+        return sum(map(float, self.numbers.values()))
+
+
+def _text_of(value: Any) -> str:
+    if value is None or isinstance(value, int | float | Decimal):
+        return ""
+    if isinstance(value, bytes):
+        return f"{len(value)} {value[:64].hex()}"
+    if isinstance(value, timedelta):
+        return f"{value} {value.total_seconds()} {value.seconds // 3600} {value.seconds // 60 % 60} {value.seconds % 60}"
+    return value.isoformat() if isinstance(value, date | time) else str(value)
