@@ -183,7 +183,7 @@ class Expressions:
         ):
             column = other.find(exp.Column)
             if not (column and self._may_be_string(column)) or not node.name.isidentifier():
-                return _string(node.name)
+                return string_term(node.name)
         return self.term(node)
 
     def _may_be_string(self, node: exp.Expr) -> bool:
@@ -197,7 +197,7 @@ class Expressions:
             return self.scope.qualified(node.table, node.name)
         known = self.scope.known(node.name) or self.scope.aliases.get(node.name.casefold())
         if known is None and self._may_be_string(node) and self.scope.is_closed():
-            return _string(node.name)
+            return string_term(node.name)
         return known or self.scope.guess(node.name)
 
     def _read_star(self, node: exp.Star) -> Term | None:
@@ -208,7 +208,7 @@ class Expressions:
 
     def _read_literal(self, node: exp.Literal) -> Term | None:
         if node.is_string:
-            return _string(node.this)
+            return string_term(node.this)
         try:
             number = Decimal(node.this)
         except InvalidOperation:
@@ -216,7 +216,7 @@ class Expressions:
         return Literal(int(number) if node.this.isdigit() and len(node.this) < 100 else number)
 
     def _read_national(self, node: exp.Expr) -> Term:
-        return _string(node.name)
+        return string_term(node.name)
 
     _read_rawstring = _read_var = _read_national
 
@@ -393,7 +393,8 @@ class Expressions:
 _ALWAYS = (Comparison("=", Literal(1), (Literal(1),)), Comparison("true", Literal(True)))
 
 
-def _string(text: str) -> Term:
+def string_term(text: str) -> Term:
+    """A string, unless it only wraps a `##parameter##`."""
     template = re.fullmatch(r"##(\w+)[^#]*##", text)
     return Parameter(template[1]) if template else Literal(text)
 

@@ -125,3 +125,21 @@ def prefix_fit(column: str, table: str) -> int:
     if prefix == "".join(word[0] for word in words):
         return 2
     return int(len(words) == 1 and re.match(".*".join(prefix), words[0]) is not None)
+
+
+def definition(column: Column) -> Term | None:
+    """The term that a step's column stands for."""
+    step = column.source.step if column.source else None
+    select = first_select(step.query) if step else None
+    if step is None or select is None:
+        return None
+    for i, output in enumerate(select.outputs):
+        term = output.term
+        name = step.columns[i] if i < len(step.columns) else output.alias or getattr(term, "name", "")
+        if name.casefold() == column.key:
+            return term
+        if isinstance(term, Column) and term.key == "*":
+            sources = [term.source] if term.source else select.sources
+            if found := next((s for s in sources if has_column(s, column.name) is not False), None):
+                return column_of(found, column.name)
+    return None

@@ -1,0 +1,76 @@
+"""From a query and its result to a description."""
+
+from typing import Unpack
+
+from otherwords.errors import InputError
+from otherwords.sql.description import Description, Draft
+from otherwords.sql.inputs.prepare import Inputs, Options, prepare
+from otherwords.sql.meaning.reader import read
+from otherwords.sql.meaning.statements import Query, Statement
+from otherwords.sql.meaning.terms import Unknown
+from otherwords.sql.notes.finding import find_notes
+from otherwords.sql.wording import changes, queries, responses
+from otherwords.sql.wording.english import listed, spaced
+from otherwords.sql.wording.ranker import Ranker
+from otherwords.sql.wording.voice import MARK, Section, Voice
+
+STYLES = ("answer", "caption")
+
+
+def describe(sql: str, *, style: str = "answer", **options: Unpack[Options]) -> Description:
+    """Says a query, and its result if there is one, in English.
+
+    An `answer` states the result's values; a `caption` introduces a table shown beside it. The result comes
+    from `rows`, or from running the query read-only on `db`. See `prepare` for the other options.
+
+    >>> describe("SELECT count(*) FROM singer WHERE age > 30", rows=[(4,)]).text
+    'There are 4 singers older than 30.'
+    """
+    if style not in STYLES:
+        raise InputError(f"unknown style {style!r}. Choose answer or caption.")
+    return describe_inputs(prepare(sql, **options), style)
+
+
+def describe_inputs(inputs: Inputs, style: str = "answer") -> Description:
+    try:
+        statements = read(inputs.statements, inputs.schema, inputs.dialect)
+        draft = word(statements, inputs, style, ranker_for(inputs, style))
+        notes = find_notes(statements, inputs)
+    except RecursionError:
+        raise InputError("the query is nested too deeply. Move its inner parts into a WITH.") from None
+    text, trace = draft.traced()
+    return Description(text, notes, _unexplained(statements), trace, draft)
+
+
+def ranker_for(inputs: Inputs, style: str) -> Ranker:
+    return Ranker((f"{style} {responses.shape(inputs.result)}",))
+
+
+def word(statements: list[Statement], inputs: Inputs, style: str, ranker: Ranker) -> Draft:
+    """The wording that `ranker` likes best. Of several statements, the result belongs to the last."""
+    voice = Voice(inputs.schema, inputs.glossary, ranker)
+    *earlier, last = statements
+    for statement in earlier:
+        if isinstance(statement, Query):
+            phrase = queries.phrase(voice, statement)
+            section = Section("", f"finds {phrase.full()}", tuple(phrase.details))
+        else:
+            section = Section("", changes.action(voice, statement))
+        voice.sections.append(
+            section._replace(name=voice.new_name("earlier statement", numbered=len(earlier) > 1))
+        )
+    if isinstance(last, Query):
+        lead = responses.respond(voice, last, inputs.result, style)
+    else:
+        lead = f"{'The last' if earlier else 'This'} statement {changes.action(voice, last)}."
+    draft = Draft(lead, tuple(voice.sections), tuple(voice.mentions))
+    if unexplained := _unexplained(statements):
+        said = {voice.mentions[int(index)].text for index in MARK.findall("".join(draft.lines()))}
+        unsaid = [voice.code(sql) for sql in unexplained if sql not in said]
+        lead = spaced(lead, f"Left unexplained: {listed(unsaid)}." if unsaid else "")
+    return Draft(lead, draft.sections, tuple(voice.mentions))
+
+
+def _unexplained(statements: list[Statement]) -> list[str]:
+    found = (node.sql for statement in statements for node in statement.walk() if isinstance(node, Unknown))
+    return list(dict.fromkeys(found))

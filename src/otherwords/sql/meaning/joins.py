@@ -1,0 +1,213 @@
+"""How a query's sources hang together: which equalities are joins, and which way each one points."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from otherwords.sql.meaning.scope import definition, prefix_fit
+from otherwords.sql.meaning.spelling import spelled_out
+from otherwords.sql.meaning.statements import Select, Source
+from otherwords.sql.meaning.terms import Column, Comparison, Term, columns_in
+from otherwords.sql.schema import Schema
+
+KEY_WORDS = {"ID", "key", "code", "number", "UUID"}
+
+
+@dataclass(frozen=True)
+class Link:
+    """An equality between two sources. If `to_one`, each row of `child` has at most one of `parent`."""
+
+    child: Source
+    parent: Source
+    child_column: Column
+    parent_column: Column
+    to_one: bool
+    is_key: bool
+    """Whether it follows a foreign key, declared or evident from the names, and so goes without saying."""
+    role: tuple[str, ...] = ()
+    """What the parent is to the child, if its table's name does not say: `manager`, `home team`."""
+
+    def other(self, source: Source) -> Source:
+        return self.parent if source is self.child else self.child
+
+
+def column_words(column: Column) -> tuple[str, ...]:
+    """The words of a column's name, less a prefix that only abbreviates its table."""
+    name, source = column.name, column.source
+    if (
+        source
+        and prefix_fit(name, source.name)
+        and not name.lower().startswith(f"{source.name.lower()[:3]}_")
+    ):
+        name = name.partition("_")[2]
+    return spelled_out(name)
+
+
+def _stems(words: Iterable[str]) -> list[str]:
+    return [word.removesuffix("s").removesuffix("ie").removesuffix("y").removesuffix("e") for word in words]
+
+
+def is_row_key(column: Column) -> bool:
+    """Whether a column tells its source's rows apart: by the schema if it has keys, else by its name."""
+    source = column.source
+    if source is None:
+        return False
+    if source.step:
+        query = source.step.query
+        return isinstance(query, Select) and query.group == (definition(column),)
+    if source.table and (source.table.primary_key or source.table.unique):
+        return source.table.is_unique([column.name])
+    *stem, last = column_words(column) or ("",)
+    table = [word for word in spelled_out(source.name) if word != "dim"]
+    if column.key == f"{source.name[:1].lower()}id":
+        return True
+    return last in ("ID", "key") and _stems(stem) in ([], _stems(table))
+
+
+def link_between(left: Column, right: Column, schema: Schema) -> Link | None:
+    if left.source is None or right.source is None or left.source is right.source:
+        return None
+
+    def refers(child: Column, parent: Column) -> bool:
+        assert child.source and parent.source
+        return bool(child.source.table) and schema.references(
+            child.source.name, child.name, parent.source.name, parent.name
+        )
+
+    if refers(right, left) or (not refers(left, right) and is_row_key(left) and not is_row_key(right)):
+        left, right = right, left
+    assert left.source and right.source
+    words, parent_words = column_words(left), column_words(right)
+    is_named = bool(words) and (words[-1] in KEY_WORDS or left.key.endswith("id"))
+    declared = refers(left, right)
+    to_one = declared or is_row_key(right)
+    is_twin = left.source.name == right.source.name and left.key == right.key
+    is_key = declared or (
+        not is_twin
+        and (
+            (words == parent_words and (is_named or to_one)) or (to_one and is_named and not is_row_key(left))
+        )
+    )
+    role = tuple(word for word in words if word not in KEY_WORDS)
+    plain = _stems((*spelled_out(right.source.name), *parent_words))
+    is_plain = all(
+        any(stem.startswith(s) or s.startswith(stem) for s in plain) or len(stem) < 3 for stem in _stems(role)
+    )
+    has_role = is_key and to_one and not is_plain and left.key != right.key and not left.source.step
+    return Link(left.source, right.source, left, right, to_one, is_key, role if has_role else ())
+
+
+def as_link(condition: Term, schema: Schema) -> Link | None:
+    if isinstance(condition, Comparison) and condition.operator == "=":
+        left, right = condition.left, condition.right[0]
+        if isinstance(left, Column) and isinstance(right, Column):
+            return link_between(left, right, schema)
+    return None
+
+
+@dataclass
+class Joins:
+    """A forest of links over the sources, and the conditions that are left."""
+
+    sources: tuple[Source, ...]
+    links: list[Link] = field(default_factory=list)
+    conditions: list[Term] = field(default_factory=list)
+    optional: dict[Source, list[Term]] = field(default_factory=dict)
+    """Each source of an outer join, with the rest of its ON."""
+    absent: dict[Source, list[Term]] = field(default_factory=dict)
+    """Each source that an anti-join requires to have no match, with the rest of its ON."""
+
+    def paths(self, root: Source) -> dict[Source, list[Link]]:
+        """The links that lead from `root` to each source that they reach."""
+        paths: dict[Source, list[Link]] = {root: []}
+        pending = [root]
+        for source in pending:
+            for link in self.links:
+                if source in (link.child, link.parent) and link.other(source) not in paths:
+                    paths[link.other(source)] = [*paths[source], link]
+                    pending.append(link.other(source))
+        return paths
+
+    def is_single(self, root: Source, source: Source) -> bool:
+        """Whether a row of `root` has at most one of `source`."""
+        path, at = self.paths(root).get(source), root
+        for link in path or ():
+            if not (link.to_one and (link.child is at or is_row_key(link.child_column))):
+                return False
+            at = link.other(at)
+        return path is not None
+
+    def grain(self, preferred: Source | None = None) -> Source | None:
+        """The source with one row for each row of the join, if there is one."""
+        present = [source for source in self.sources if source not in self.absent]
+        for root in sorted(present, key=lambda source: source is not preferred):
+            is_optional = root in self.optional and root.join == "left"
+            if not is_optional and all(self.is_single(root, source) for source in present):
+                return root
+        return None
+
+    def same(self, one: Term, other: Term) -> bool:
+        """Whether two terms are equal, as written or through an inner join."""
+        return one == other or any(
+            {one, other} == {link.child_column, link.parent_column}
+            for link in self.links
+            if isinstance(one, Column) and isinstance(other, Column)
+        )
+
+
+def joins_of(select: Select, schema: Schema) -> Joins:
+    joins, where = Joins(select.sources), list(select.where)
+    for source in reversed(select.sources):
+        if source.join == "inner":
+            continue
+        padded = [source] if source.join == "left" else select.sources[: select.sources.index(source)]
+        if source.join != "full" and any(_rejects_null(c, side) for c in where for side in padded):
+            where[:0] = source.on
+        elif source.join == "left" and (test := next((c for c in where if _requires_none(c, source)), None)):
+            where.remove(test)
+            joins.absent[source] = _take_links(joins, source.on, schema)
+        else:
+            joins.optional[source] = _take_links(joins, source.on, schema)
+    joins.conditions = _take_links(joins, where, schema)
+    return joins
+
+
+def _take_links(joins: Joins, conditions: Iterable[Term], schema: Schema) -> list[Term]:
+    """Adds the conditions that join two trees, keys first, and returns the others."""
+    found = [(condition, as_link(condition, schema)) for condition in conditions]
+    taken = set()
+    for i, (_, link) in sorted(enumerate(found), key=lambda item: not (item[1][1] and item[1][1].is_key)):
+        if link is None or link.child not in joins.sources or link.parent not in joins.sources:
+            continue
+        path = joins.paths(link.child).get(link.parent)
+        if path is None:
+            joins.links.append(link)
+        if path is None or (len(path) == 1 and _is_composite(link, path[0])):
+            taken.add(i)
+    return [condition for i, (condition, _) in enumerate(found) if i not in taken]
+
+
+def _is_composite(link: Link, first: Link) -> bool:
+    names = {link.child_column.key, first.child_column.key}
+    keys = link.child.table.foreign_keys if link.child.table and link.is_key else ()
+    return len(names) == 2 and any(names <= set(map(str.casefold, key.columns)) for key in keys)
+
+
+def _rejects_null(condition: Term, source: Source) -> bool:
+    if not isinstance(condition, Comparison) or condition.operator == "same":
+        return False
+    if condition.operator in ("null", "true", "false") and condition.negated != (
+        condition.operator == "null"
+    ):
+        return False
+    sides = (condition.left, *condition.right[: condition.operator != "in"])
+    return any(isinstance(side, Column) and side.source is source for side in sides)
+
+
+def _requires_none(condition: Term, source: Source) -> bool:
+    if not (isinstance(condition, Comparison) and condition.operator == "null" and not condition.negated):
+        return False
+    column = condition.left
+    if not (isinstance(column, Column) and column.source is source):
+        return False
+    is_matched = any(_rejects_null(test, source) and column in columns_in(test) for test in source.on)
+    return is_matched or is_row_key(column) or bool(column.declared and not column.declared.nullable)

@@ -1,0 +1,146 @@
+"""Noun phrases for aggregates and window functions."""
+
+from dataclasses import replace
+
+from otherwords.sql.meaning.joins import is_row_key
+from otherwords.sql.meaning.terms import Aggregate, Call, Column, Frame, Literal, Term, Window, conjuncts
+from otherwords.sql.wording import conditions, ordering, quantities
+from otherwords.sql.wording.english import bare, is_countable, is_plural, listed, plural, singular, spaced
+from otherwords.sql.wording.names import Noun, is_temporal
+from otherwords.sql.wording.stage import Stage
+
+
+def counted(stage: Stage, term: Aggregate) -> Noun | None:
+    """The rows that a count counts. None if it counts a column's values."""
+    column = term.argument
+    if term.function != "count" or column is None:
+        return stage.counted() if term.function == "count" else None
+    if not isinstance(column, Column) or stage.is_outer(column.source):
+        return None
+    if term.distinct:
+        if not is_row_key(column):
+            return None
+        rows, different = stage.noun(column.source), different_word(stage)
+        return Noun(f"{different} {rows.one}", f"{different} {rows.many}")
+    is_always_there = is_row_key(column) or (column.declared and not column.declared.nullable)
+    is_joined = any(column in (link.child_column, link.parent_column) for link in stage.joins.links)
+    if not (is_always_there or is_joined):
+        return None
+    if column.source in stage.joins.optional:
+        is_grain = all(stage.joins.is_single(column.source, source) for source in stage.nouns)
+        return stage.noun(column.source) if is_grain else None
+    return stage.counted()
+
+
+def different_word(stage: Stage) -> str:
+    return stage.voice.pick("distinct", "different", "distinct", "unique")
+
+
+def values_of(name: str) -> str:
+    return plural(name) if is_countable(name) else f"{name} values"
+
+
+def adjective(stage: Stage, term: Aggregate) -> str | None:
+    """The word that goes before the argument's name, if the aggregate can be said that way."""
+    argument = term.argument
+    if not isinstance(argument, Column) or term.distinct or term.only or stage.is_outer(argument.source):
+        return None
+    if term.function in ("min", "max"):
+        is_max = term.function == "max"
+        if is_temporal(argument, stage.name(argument)):
+            return "latest" if is_max else "earliest"
+        words = ("maximum", "highest") if is_max else ("minimum", "lowest")
+        return words[stage.voice.pick("extreme", "maximum", "highest") == "highest"]
+    return {"sum": "total", "avg": "average"}.get(term.function)
+
+
+def aggregate(stage: Stage, term: Aggregate) -> str:
+    only = (
+        conditions.modifier(stage, conjuncts(term.only), stage.grain)
+        if term.only and term.function in ("count", "share")
+        else ""
+    )
+    if term.function == "share":
+        return f"the share of {stage.counted().many} {only}"
+    if rows := counted(stage, term):
+        return spaced("the number of", rows.many, only)
+    assert term.argument is not None
+    text = _unfiltered(stage, replace(term, only=None), term.argument)
+    if term.order:
+        text += f" {ordering.sorted_by(stage, term.order)}"
+    return f"{text} where {conditions.clause(stage, term.only)}" if term.only else text
+
+
+def _unfiltered(stage: Stage, term: Aggregate, argument: Term) -> str:
+    if term.gloss:
+        text = quantities.glossed(stage, term.gloss, (argument, *term.extras))
+        return f"{text} without repeats" if term.distinct else text
+    different = different_word(stage) if term.distinct else ""
+    if isinstance(argument, Column) and not stage.is_outer(argument.source):
+        name = stage.name(argument)
+        if word := adjective(stage, term):
+            return (
+                f"the sum of the {values_of(name)}"
+                if word in name.split() and word == "total"
+                else f"the {word} {name}"
+            )
+        values = spaced(different, values_of(name))
+    else:
+        values = quantities.operand(stage, argument)
+        if different or term.function == "count":
+            values = spaced(different, "values of", values)
+    if term.function == "count":
+        return f"the number of {values}"
+    word = {"sum": "sum", "avg": "average", "min": "minimum", "max": "maximum"}[term.function]
+    if isinstance(argument, Call) and not different and values.startswith("the ") and term.function != "sum":
+        return f"the {word} {bare(values)}"
+    return f"the {word} of {'the ' * bool(different)}{values}"
+
+
+def share(stage: Stage, part: Term, whole: Term, word: str) -> str | None:
+    """`the percentage of singers whose ...`, if `part` is `whole` with a filter."""
+    if not (isinstance(part, Aggregate) and isinstance(whole, Aggregate) and part.only and not whole.only):
+        return None
+    rows = counted(stage, whole)
+    if rows and rows == counted(stage, part):
+        return f"the {word} of {rows.many} {conditions.modifier(stage, conjuncts(part.only), stage.grain)}"
+    if replace(part, only=None) == whole and whole.function in ("sum", "count"):
+        return f"the {word} of {aggregate(stage, whole)} that comes from rows where {conditions.clause(stage, part.only)}"
+    return None
+
+
+def window(stage: Stage, term: Window) -> str:
+    function, frame = term.function, term.frame
+    text = quantities.say(stage, function)
+    is_running = frame in (None, Frame("range", None, Literal(0)), Frame("rows", None, Literal(0)))
+    if isinstance(function, Aggregate) and term.order and is_running:
+        text, frame = f"the running {bare(text)}", None
+    elif (
+        isinstance(function, Call)
+        and function.function in ("lastvalue", "nthvalue")
+        and term.order
+        and not frame
+    ):
+        text += " so far"
+    keys = [bare(quantities.operand(stage, key)) for key in term.partition]
+    within = (
+        f"within each {listed([singular(key) if is_plural(key) else key for key in keys])}" if keys else ""
+    )
+    order = f"by {ordering.keys(stage, term.order)}" if term.order else ""
+    return spaced(
+        text, _frame(stage, frame) if frame else "", order, within or ("" if term.order else "over all rows")
+    )
+
+
+def _frame(stage: Stage, frame: Frame) -> str:
+    def bound(term: Term | None, unbounded: str) -> str:
+        return (
+            unbounded
+            if term is None
+            else "the current one"
+            if term == Literal(0)
+            else quantities.say(stage, term)
+        )
+
+    unit = {"range": "values", "groups": "groups of ties"}.get(frame.unit, "rows")
+    return f"over the {unit} from {bound(frame.start, 'the first')} to {bound(frame.end, 'the last')},"

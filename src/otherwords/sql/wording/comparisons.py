@@ -1,0 +1,274 @@
+"""One comparison, in each of the forms that a sentence may need."""
+
+import re
+from dataclasses import dataclass, replace
+
+from otherwords.sql.meaning.expressions import string_term
+from otherwords.sql.meaning.statements import Source
+from otherwords.sql.meaning.terms import NULL, Aggregate, Call, Column, Comparison, Literal, Subquery, Term
+from otherwords.sql.result import Hidden
+from otherwords.sql.wording import aggregates, quantities, queries
+from otherwords.sql.wording.english import bare, indefinite, is_plural, listed, spaced
+from otherwords.sql.wording.names import entry_for, is_temporal
+from otherwords.sql.wording.periods import named_part, period
+from otherwords.sql.wording.stage import Predicate, Stage
+
+MAX_LISTED = 40
+_TEMPORAL = {">": "after", ">=": "on or after", "<": "before", "<=": "on or before"}
+_PERIODS = {"=": "in", "!=": "not in", ">": "after", ">=": "in or after", "<": "before", "<=": "in or before"}
+_COUNTS = {"=": "exactly", ">": "more than", ">=": "at least", "<": "fewer than", "<=": "at most"}
+_AGES = {">": "older than {}", "<": "younger than {}", ">=": "aged {} or older", "<=": "aged {} or younger"}
+# The verb in the singular and the plural, and its participle.
+_VERBS = {
+    "is": ("is", "are", ""),
+    "contain": ("contains", "contain", "containing"),
+    "start with": ("starts with", "start with", "starting with"),
+    "end with": ("ends with", "end with", "ending with"),
+    "match": ("matches", "match", "matching"),
+}
+
+
+@dataclass
+class _Claim:
+    complement: str
+    verb: str = "is"
+    negated: bool = False
+    having: str | None = None
+    """A pattern for the form after `with`: `{0}` is the name, and `{1}` the name with an article."""
+
+
+def predicate(stage: Stage, test: Comparison, owner: Source | None) -> Predicate:
+    """`owner` is the source whose noun the predicate follows."""
+    subject, claim = _special(stage, test) or (test.left, _claim(stage, test))
+    text = quantities.say(stage, subject)
+    if isinstance(subject, Column) and not stage.is_outer(subject.source):
+        name = stage.own_name(subject) if subject.source is owner else stage.name(subject, owner)
+    else:
+        name = (
+            bare(text)
+            if text.startswith("the ") and (isinstance(subject, Aggregate) or subject in stage.defined)
+            else ""
+        )
+    many = is_plural(name)
+    one, several, participle = _VERBS[claim.verb]
+    if claim.verb == "is":
+        verb = spaced(several if many else one, "not" * claim.negated)
+    else:
+        verb = f"{'do' if many else 'does'} not {several}" if claim.negated else several if many else one
+    found = Predicate(f"{text} {verb} {claim.complement}")
+    if name:
+        found.relative = f"whose {name} {verb} {claim.complement}"
+        pattern = (
+            claim.having
+            if claim.having is not None
+            else ""
+            if claim.negated
+            else spaced("{1}", participle, "{2}")
+        )
+        found.having = pattern.format(name, indefinite(name), claim.complement)
+        _add_idiom(stage, test, name, claim, found)
+    return found
+
+
+def _add_idiom(stage: Stage, test: Comparison, name: str, claim: _Claim, found: Predicate) -> None:
+    left, operator, right = test.left, test.operator, test.right[0] if test.right else None
+    rows = aggregates.counted(stage, left) if isinstance(left, Aggregate) and not left.only else None
+    if rows and right and quantities.is_number(right) and operator in _COUNTS:
+        found.having = f"{_COUNTS[operator]} {quantities.say(stage, right)} {rows.form(right != Literal(1))}"
+        found.relative = ""
+    elif not isinstance(left, Column):
+        return
+    elif name == "age" and right and quantities.is_number(right) and operator in _AGES:
+        found.idiom = _AGES[operator].format(quantities.say(stage, right))
+    elif (
+        name in ("name", "title")
+        and operator == "="
+        and isinstance(right, Literal)
+        and isinstance(right.value, str)
+    ):
+        found.idiom = f"{name}d {claim.complement}"
+    elif (truth := _truth(test)) is not None and (flag := re.fullmatch(r"(is|has) (.+)", name)):
+        if flag[1] == "has":
+            found.having, found.relative = f"{'' if truth else 'no '}{flag[2]}", ""
+        else:
+            found.having, found.relative = "", f"{'marked' if truth else 'marked not'} {flag[2]}"
+
+
+def _truth(test: Comparison) -> bool | None:
+    if test.operator in ("true", "false") and not test.negated:
+        return test.operator == "true"
+    if test.operator == "=" and test.right[0] in (Literal(0), Literal(1)):
+        return test.right[0] == Literal(1)
+    return None
+
+
+def _special(stage: Stage, test: Comparison) -> tuple[Term, _Claim] | None:
+    """A claim about a function's argument: `year(d) = 2023` is about `d`."""
+    left, right, operator = test.left, test.right, test.operator
+    if operator == "period":
+        return left, _Claim(f"in {stage.voice.literal(str(period(right[0], right[1], includes_end=False)))}")
+    if not isinstance(left, Call) or len(left.arguments) != 1 or left in stage.defined:
+        return None
+    inner = left.arguments[0]
+    named = [named_part(left.function, term) for term in right]
+    if right and all(named):
+        marks = [stage.voice.literal(str(name)) for name in named]
+        if operator in _PERIODS:
+            return inner, _Claim(f"{_PERIODS[operator]} {marks[0]}", having="" if operator == "!=" else None)
+        if operator in ("in", "between"):
+            span = listed(marks, "or") if operator == "in" else f"{marks[0]} through {marks[1]}"
+            return inner, _Claim(f"in {span}", negated=test.negated)
+    if left.function in ("lower", "upper") and operator in ("=", "!=", "like", "ilike", "in"):
+        texts = [term.value if isinstance(term, Literal) else None for term in right]
+        if all(isinstance(text, str) and getattr(text, left.function)() == text for text in texts):
+            claim = _claim(
+                stage,
+                replace(
+                    test, left=inner, operator=operator.removeprefix("i") if operator == "ilike" else operator
+                ),
+            )
+            return inner, replace(claim, complement=f"{claim.complement} (ignoring case)")
+    if left.function == "date" and operator == "=" and isinstance(right[0], Literal):
+        return inner, _Claim(f"on {quantities.say(stage, right[0])}")
+    return None
+
+
+def _claim(stage: Stage, test: Comparison) -> _Claim:
+    operator, negated = test.operator, test.negated
+    if operator == "null":
+        return _Claim("missing", negated=negated, having="a known {0}" if negated else "no {0}")
+    if operator in ("true", "false"):
+        return _Claim(operator, negated=negated, having="")
+    if operator == "in":
+        return _membership(stage, test)
+    if operator in ("like", "ilike"):
+        claim = _like(stage, test)
+        return replace(claim, complement=claim.complement + " (ignoring case)" * (operator == "ilike"))
+    right = test.right[0]
+    if isinstance(right, Subquery) and right.quantifier:
+        every = "every one" if right.quantifier == "all" else "at least one"
+        value = f"{every} of {queries.subquery(stage, right.query, single=False)}"
+    else:
+        value = quantities.say(stage, right, test.left)
+    if operator == "between":
+        high = quantities.say(stage, test.right[1], test.left)
+        if named := period(right, test.right[1], includes_end=True) if _is_day(test.left) else None:
+            return _Claim(f"in {stage.voice.literal(named)}", negated=negated)
+        return _Claim(f"between {value} and {high}", negated=negated)
+    if operator in ("glob", "regex"):
+        return _Claim(
+            f"the {'wildcard pattern' if operator == 'glob' else 'regular expression'} {value}",
+            "match",
+            negated,
+        )
+    if operator == "same":
+        return _Claim(f"the same as {value} (counting NULL as a value)", negated=negated, having="")
+    if right == NULL:
+        return _Claim(f"compared with NULL by {stage.voice.code(operator)} (which never holds)", having="")
+    if operator == "=":
+        return _Claim(value, having=_equal_pattern(stage, test))
+    if operator == "!=":
+        return _Claim(value, negated=True, having="{1} other than {2}")
+    return _Claim(
+        f"{_inequality(stage, test)} {value}",
+        having="{1} of {2}" if operator in (">=", "<=") and not _is_moment(stage, test) else None,
+    )
+
+
+def _equal_pattern(stage: Stage, test: Comparison) -> str:
+    right = test.right[0]
+    if (
+        not isinstance(right, Literal)
+        or isinstance(right.value, bool)
+        or right.value == ""
+        or entry_for(test.left, stage.voice.glossary).values
+    ):
+        return ""
+    if isinstance(right.value, str):
+        return stage.voice.pick("with a text", "the {0} {2}", "{0} {2}")
+    is_amount = not isinstance(test.left, Column) or not re.search(
+        r"\b(ID|number|code|year|key)$", stage.name(test.left)
+    )
+    return "{1} of {2}" if is_amount else "{0} {2}"
+
+
+def _is_day(term: Term) -> bool:
+    """Only for whole days does BETWEEN reach the end of its last day."""
+    return (isinstance(term, Column) and term.declared is not None and term.declared.kind == "date") or (
+        isinstance(term, Call) and term.function == "date"
+    )
+
+
+def _is_moment(stage: Stage, test: Comparison) -> bool:
+    right = test.right[0]
+    if isinstance(right, Literal) and re.match(r"\d{4}-\d\d-\d\d", str(right.value)):
+        return True
+    if quantities.is_number(right) and not re.fullmatch(r"[12]\d{3}", str(getattr(right, "value", ""))):
+        return False
+    is_relative = any(
+        isinstance(part, Call) and part.function in ("now", "currentdate", "currenttimestamp", "start")
+        for part in right.walk(subqueries=False)
+    )
+    left = test.left.argument if isinstance(test.left, Aggregate) else test.left
+    return is_temporal(test.left, stage.name(left) if isinstance(left, Column) else "") or (
+        is_relative and isinstance(left, Column)
+    )
+
+
+def _inequality(stage: Stage, test: Comparison) -> str:
+    operator = test.operator
+    if _is_moment(stage, test):
+        is_year = re.fullmatch(r"\d{4}", str(getattr(test.right[0], "value", "")))
+        return (_PERIODS if is_year else _TEMPORAL)[operator]
+    if operator == ">":
+        return stage.voice.pick("greater", "greater than", "above", "higher than")
+    if operator == "<":
+        return stage.voice.pick("less", "less than", "below", "lower than")
+    return _COUNTS[operator]
+
+
+def _membership(stage: Stage, test: Comparison) -> _Claim:
+    first = test.right[0]
+    if len(test.right) == 1 and isinstance(first, Subquery):
+        return _Claim(
+            f"among {queries.subquery(stage, first.query, single=False)}", negated=test.negated, having=""
+        )
+    if len(test.right) > MAX_LISTED:
+        examples = listed([quantities.say(stage, term, test.left) for term in test.right[:3]])
+        size = stage.voice.count(len(test.right), "literal")
+        return _Claim(
+            f"one of {size} listed values (starting with {examples})", negated=test.negated, having=""
+        )
+    values = [quantities.operand(stage, term, test.left) for term in test.right]
+    if test.negated and len(values) > 1:
+        text = f"neither {values[0]} nor {values[1]}" if len(values) == 2 else f"none of {listed(values)}"
+        return _Claim(text, having="")
+    return _Claim(listed(values, "or"), negated=test.negated, having="")
+
+
+def _like(stage: Stage, test: Comparison) -> _Claim:
+    pattern = test.right[0]
+    is_text = (
+        isinstance(pattern, Literal)
+        and isinstance(pattern.value, str)
+        and not isinstance(pattern.value, Hidden)
+    )
+    found = (
+        re.fullmatch(r"(%*)([^%_\[\\]+)(%*)", str(getattr(pattern, "value", "")))
+        if is_text and len(test.right) == 1
+        else None
+    )
+    inner: Term | None = string_term(found[2]) if found else None
+    ends = (bool(found[1]), bool(found[3])) if found else (False, False)
+    if isinstance(pattern, Call) and pattern.function == "concat" and len(pattern.arguments) == 3:
+        if pattern.arguments[0] == pattern.arguments[2] == Literal("%"):
+            inner, ends = pattern.arguments[1], (True, True)
+    if inner is not None and any(ends):
+        verb = "contain" if all(ends) else "end with" if ends[0] else "start with"
+        return _Claim(quantities.quoted(stage, inner), verb, test.negated)
+    escape = f" (escaped with {quantities.say(stage, test.right[1])})" if test.right[1:] else ""
+    return _Claim(
+        f"{'' if found else 'the pattern '}{quantities.quoted(stage, inner or pattern)}{escape}",
+        "match",
+        test.negated,
+    )

@@ -1,0 +1,154 @@
+"""ORDER BY, LIMIT and OFFSET."""
+
+from typing import NamedTuple
+
+from otherwords.sql.meaning.statements import Query
+from otherwords.sql.meaning.terms import Aggregate, Call, Column, Literal, Sort, Term
+from otherwords.sql.wording import aggregates, quantities
+from otherwords.sql.wording.english import bare, is_plural, spaced
+from otherwords.sql.wording.names import is_temporal, origin
+from otherwords.sql.wording.stage import Stage
+
+# The lowest and the highest.
+_SUPERLATIVES = {
+    "age": ("youngest", "oldest"),
+    "price": ("cheapest", "most expensive"),
+    "weight": ("lightest", "heaviest"),
+    "length": ("shortest", "longest"),
+    "population": ("least populous", "most populous"),
+}
+_ALPHABETICAL = {"name", "title", "surname", "forename", "username", "email", "city", "country"}
+
+
+class Top(NamedTuple):
+    """The words around a noun that say which ones are kept: `the [3 oldest] singers [with ...]`."""
+
+    before: str
+    after: str
+    is_plural: bool
+    remarks: list[str]
+
+
+def _is_random(term: Term) -> bool:
+    return isinstance(term, Call) and term.function in ("rand", "uuid")
+
+
+def _is_alphabetical(term: Term, name: str) -> bool:
+    column = origin(term)
+    is_text = column is not None and (column.declared is None or column.declared.kind in ("text", "other"))
+    return is_text and name.rpartition(" ")[2] in _ALPHABETICAL
+
+
+def _direction(sort: Sort, name: str) -> str:
+    if _is_alphabetical(sort.term, name):
+        return "Z to A" if sort.descending else "A to Z"
+    if is_temporal(sort.term, name):
+        return "latest first" if sort.descending else "earliest first"
+    return "highest first" if sort.descending else "lowest first"
+
+
+def _nulls(sort: Sort) -> str:
+    return "" if sort.nulls_first is None else f"missing values {'first' if sort.nulls_first else 'last'}"
+
+
+def _name(stage: Stage, sort: Sort) -> str:
+    text = quantities.operand(stage, sort.term)
+    return bare(text) if isinstance(sort.term, Column) or sort.term in stage.defined else text
+
+
+def keys(stage: Stage, order: tuple[Sort, ...]) -> str:
+    """`age (highest first), then name (A to Z)`."""
+    named = [(_name(stage, sort), sort) for sort in order]
+    if (
+        len(order) > 2
+        and len({(sort.descending, sort.nulls_first) for sort in order}) == 1
+        and not _nulls(order[0])
+    ):
+        return f"{', then '.join(name for name, _ in named)} (all {'descending' if order[0].descending else 'ascending'})"
+    return ", then ".join(
+        f"{name} ({', '.join(filter(None, (_direction(sort, name), _nulls(sort))))})" for name, sort in named
+    )
+
+
+def sorted_by(stage: Stage, order: tuple[Sort, ...]) -> str:
+    first = order[0]
+    if len(order) == 1 and _is_random(first.term):
+        return "in random order"
+    if len(order) > 1 or _nulls(first) or not isinstance(first.term, Column | Aggregate):
+        return f"sorted by {keys(stage, order)}"
+    name, direction = _name(stage, first), "descending" if first.descending else "ascending"
+    if _is_alphabetical(first.term, name):
+        return f"in {'reverse ' * first.descending}alphabetical order of {name}"
+    form = stage.voice.pick(
+        "order", "in {1} order of {0}", "sorted by {0} in {1} order", "ordered by {0} in {1} order"
+    )
+    return form.format(name, direction)
+
+
+def remarks(stage: Stage, query: Query) -> list[str]:
+    """The order and the cut, said apart from the noun."""
+    found = [sorted_by(stage, query.order)] if query.order else []
+    if query.offset:
+        found.append(f"skipping the first {quantities.say(stage, query.offset)}")
+    if query.limit:
+        amount = quantities.say(stage, query.limit) + "%" * query.percent
+        which = "the next" if query.offset else "the first" if query.order else "at most"
+        rows = "" if query.percent else "row" if query.limit == Literal(1) else "rows"
+        if not quantities.is_number(query.limit):
+            which, amount, rows = "as many rows as", amount, ""
+        found.append(spaced("limited to", which, amount, rows, "and any ties" * query.with_ties))
+    return found
+
+
+def top(stage: Stage, *, is_row: bool) -> Top | None:
+    """None if the cut cannot be said as a superlative. `is_row` allows one like `oldest`."""
+    query = stage.select
+    if (
+        not (query.order and quantities.is_number(query.limit))
+        or query.offset
+        or query.percent
+        or query.limit == Literal(0)
+    ):
+        return None
+    first, *others = query.order
+    assert query.limit is not None
+    many = query.limit != Literal(1)
+    number = quantities.say(stage, query.limit) if many else ""
+    extras = [f"with ties broken by {keys(stage, tuple(others))}"] if others else []
+    extras += ["including ties"] * query.with_ties + ([f"with {_nulls(first)}"] if _nulls(first) else [])
+    if _is_random(first.term):
+        return Top(spaced(number, "randomly chosen"), "", many, extras)
+    term = first.term
+    if (
+        is_row
+        and isinstance(term, Column)
+        and term.source is stage.subject
+        and stage.name(term) in _SUPERLATIVES
+    ):
+        return Top(spaced(number, _SUPERLATIVES[stage.name(term)][first.descending]), "", many, extras)
+    return Top(number, extreme(stage, term, first.descending, many), many, extras)
+
+
+def extreme(stage: Stage, term: Term, highest: bool, many: bool = False) -> str:
+    """`with the highest age`, `with the fewest concerts`."""
+    pick = stage.voice.pick
+    with_ = pick("extreme link", "with", "that has") if not many else "with"
+    rows = aggregates.counted(stage, term) if isinstance(term, Aggregate) and not term.only else None
+    if rows:
+        most = (
+            pick("most", "most", "largest number of")
+            if highest
+            else pick("fewest", "fewest", "smallest number of")
+        )
+        return f"{with_} the {most} {rows.many}"
+    text = quantities.operand(stage, term)
+    name = bare(text) if text.startswith("the ") else f"value of {text}"
+    if _is_alphabetical(term, name):
+        return f"whose {name} comes {'last' if highest else 'first'} alphabetically"
+    if is_temporal(term, name):
+        return f"{with_} the {'latest' if highest else 'earliest'} {name}"
+    is_amount = name.startswith("number of ") or (is_plural(name) and isinstance(term, Column))
+    size = (
+        "largest" if is_amount and name.startswith("number") else pick("extreme size", "highest", "largest")
+    )
+    return f"{with_} the {size if highest else {'highest': 'lowest', 'largest': 'smallest'}[size]} {name}"

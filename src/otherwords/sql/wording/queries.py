@@ -1,0 +1,228 @@
+"""Any query as a phrase. What would make the phrase too long becomes a named step."""
+
+from dataclasses import replace
+
+from otherwords.sql.meaning.scope import first_select
+from otherwords.sql.meaning.spelling import is_word, spelled_out
+from otherwords.sql.meaning.statements import Combination, Generated, Output, Query, Select, Step, Values
+from otherwords.sql.meaning.terms import Aggregate, aggregates_in
+from otherwords.sql.wording import groups, ordering, quantities, selects
+from otherwords.sql.wording.english import listed, n_words
+from otherwords.sql.wording.names import words
+from otherwords.sql.wording.stage import Phrase, Stage
+from otherwords.sql.wording.voice import Section, Voice
+
+_LONG_SENTENCE = 42
+_LONG_SUBQUERY = 28
+_MAX_ROWS_LISTED = 10
+
+
+def phrase(
+    voice: Voice,
+    query: Query,
+    outer: Stage | None = None,
+    *,
+    single: bool | None = None,
+    is_step: bool = False,
+) -> Phrase:
+    if counted := _count_of_rows(voice, query, outer):
+        return counted
+    say_steps(voice, query.steps, outer)
+    stage = Stage(voice, query if isinstance(query, Select) else Select(), outer)
+    if isinstance(query, Combination):
+        found = _combination(stage, query, is_step)
+    elif isinstance(query, Values):
+        found = Phrase(value_rows(stage, query), len(query.cells) > 1)
+    elif isinstance(query, Generated):
+        found = Phrase(quantities.say(stage, query.term), False)
+    elif stage.select.group:
+        found = groups.grouped(stage, single=single, is_step=is_step)
+    elif any(aggregates_in(node) for node in (*stage.select.outputs, *stage.select.having)):
+        found = selects.totals(stage, is_step=is_step)
+    else:
+        found = selects.listing(stage, single=single, is_step=is_step)
+    if stage.select.into:
+        found.remarks.append(f"saved into {voice.code(stage.select.into)}")
+    found.details = stage.details
+    if n_words(found.text, found.scope, *found.remarks) > _LONG_SENTENCE:
+        _shorten(found)
+    return found
+
+
+def _shorten(found: Phrase) -> None:
+    if found.scope.count(" ") > 8:
+        found.details.insert(0, Section("filter", f"only {found.scope.removeprefix('among ')}"))
+        found.scope, found.none, found.counted = "among the matching rows", "", None
+    kinds: dict[str, list[str]] = {}
+    for remark in found.remarks:
+        is_join = (
+            remark.startswith(("matching", "including", "paired", "using only"))
+            and remark != "including ties"
+        )
+        kinds.setdefault("joins" if is_join else "result", []).append(remark)
+    found.details += [Section(name, "; ".join(remarks)) for name, remarks in kinds.items()]
+    found.remarks = []
+
+
+def add_section(voice: Voice, name: str, text: str, details: list[Section] | None = None) -> str:
+    voice.sections.append(Section(name, text, tuple(details or ())))
+    return name
+
+
+def subquery(stage: Stage, query: Query, *, single: bool) -> str:
+    found = phrase(stage.voice, query, stage, single=single)
+    if not found.details and n_words(text := found.inline()) <= _LONG_SUBQUERY:
+        return text
+    name = add_section(
+        stage.voice, stage.voice.new_name("lookup", numbered=True), found.full(), found.details
+    )
+    return f'the {"value" if single else "values"} of "{name}"'
+
+
+def say_steps(voice: Voice, steps: tuple[Step, ...], outer: Stage | None) -> None:
+    for step in steps:
+        if step in voice.step_names or step.query is None:
+            continue
+        is_telling = len(step.name) > 4 or any(
+            len(word) > 2 and is_word(word) for word in spelled_out(step.name)
+        )
+        name = voice.step_names[step] = (
+            voice.new_name(words(step.name)) if is_telling else voice.new_name("step", numbered=True)
+        )
+        query = _renamed(step.query, step.columns)
+        if step.recursive and isinstance(query, Combination):
+            start, *rest = (
+                phrase(voice, branch, outer, single=False, is_step=True) for branch in query.branches
+            )
+            text = f"start with {start.full()}; then keep adding {listed([p.full() for p in rest])}, until there are no more"
+            text += ", without repeats" * query.distinct + "".join(
+                f", {r}" for r in ordering.remarks(Stage(voice, Select(), outer), query)
+            )
+            add_section(voice, name, text, [detail for part in (start, *rest) for detail in part.details])
+            continue
+        found = phrase(voice, query, outer, single=False, is_step=True)
+        if step.columns and first_select(query) is None:
+            found.remarks.append(
+                f"as {listed([f'{chr(34)}{words(column)}{chr(34)}' for column in step.columns])}"
+            )
+        add_section(voice, name, found.full(), found.details)
+
+
+def _renamed(query: Query, columns: tuple[str, ...]) -> Query:
+    """The query with a step's column list as its aliases."""
+    if isinstance(query, Combination) and columns:
+        return replace(query, branches=tuple(_renamed(branch, columns) for branch in query.branches))
+    if isinstance(query, Select) and len(columns) == len(query.outputs):
+        return replace(
+            query, outputs=tuple(Output(o.term, name) for o, name in zip(query.outputs, columns, strict=True))
+        )
+    return query
+
+
+def _count_of_rows(voice: Voice, query: Query, outer: Stage | None) -> Phrase | None:
+    """`SELECT count(*) FROM (...)` needs no step."""
+    if not (isinstance(query, Select) and len(query.sources) == 1 == len(query.steps) == len(query.outputs)):
+        return None
+    step, output = query.steps[0], query.outputs[0]
+    is_plain = not (
+        query.where
+        or query.group
+        or query.having
+        or query.limit
+        or query.offset
+        or query.into
+        or step.recursive
+    )
+    if (
+        not (
+            is_plain
+            and query.sources[0].step is step
+            and step.query
+            and output.term == Aggregate("count", None)
+        )
+        or output.alias
+        and outer
+    ):
+        return None
+    inner = phrase(voice, step.query, outer, single=False)
+    is_listing = (
+        isinstance(step.query, Select)
+        and step.query.group
+        and step.query.having
+        and not step.query.limit
+        and not step.query.distinct
+    )
+    if is_listing and inner.none:
+        return Phrase(
+            f"the number of {inner.none}",
+            False,
+            remarks=inner.remarks,
+            details=inner.details,
+            labels=["count"],
+        )
+    return replace(
+        inner,
+        text=f"the number of rows in the list of {inner.text}",
+        is_plural=False,
+        asked="",
+        none="",
+        counted=None,
+        labels=["count"],
+    )
+
+
+def value_rows(stage: Stage, query: Values) -> str:
+    n_rows = len(query.cells) // query.width
+    shown = [quantities.say(stage, cell) for cell in query.cells[: _MAX_ROWS_LISTED * query.width]]
+    rows = [f"({', '.join(shown[i : i + query.width])})" for i in range(0, len(shown), query.width)]
+    more = [f"{stage.voice.count(n_rows - len(rows), 'literal')} more"] if n_rows > len(rows) else []
+    return f"the {'value' if query.width == 1 else 'row'}{'s' * (n_rows > 1)} {listed((shown if query.width == 1 else rows) + more)}"
+
+
+def _combination(stage: Stage, query: Combination, is_step: bool) -> Phrase:
+    voice = stage.voice
+    parts = [phrase(voice, branch, stage.outer, single=False, is_step=is_step) for branch in query.branches]
+    is_short = (
+        not any(part.details for part in parts)
+        and n_words(*(part.inline() for part in parts)) <= _LONG_SENTENCE + 10
+    )
+    is_simple = is_short and not any(isinstance(branch, Combination) for branch in query.branches)
+    if (
+        is_simple
+        and len({part.asked for part in parts}) == 1
+        and parts[0].asked
+        and not any(p.remarks or p.scope for p in parts)
+    ):
+        text = _of_same_columns(query.operator, parts[0].asked, [part.owners for part in parts])
+    elif is_simple:
+        text = _of_any(query.operator, [part.inline() for part in parts])
+    else:
+        names = [
+            add_section(voice, voice.new_name("part", numbered=True), part.full(), part.details)
+            for part in parts
+        ]
+        if len(names) > 3 and query.operator == "union":
+            text = f'the rows of all the parts from "{names[0]}" to "{names[-1]}"'
+        else:
+            text = _of_any(query.operator, [f'the rows of "{name}"' for name in names])
+    is_marked = query.distinct == (query.operator == "union")
+    remarks = ["without repeats" if query.distinct else "keeping repeats"] if is_marked else []
+    first = first_select(query)
+    if first and (query.order or query.limit or query.offset):
+        ordered = Stage(voice, first, stage.outer)
+        ordered.defined = {o.term: words(o.alias) for o in first.outputs if o.alias}
+        remarks += ordering.remarks(ordered, query)
+    return Phrase(text, True, remarks=remarks, labels=parts[0].labels, is_in_order=False, is_list=True)
+
+
+def _of_same_columns(operator: str, asked: str, owners: list[str]) -> str:
+    if operator == "intersect":
+        return f"the {asked} shared by {listed(owners, 'and by')}"
+    if operator == "except":
+        return f"the {asked} of {owners[0]}, except those of {listed(owners[1:], 'or of')}"
+    return f"the {asked} of {listed(owners, 'and of')}"
+
+
+def _of_any(operator: str, texts: list[str]) -> str:
+    link = {"union": ", together with ", "intersect": ", if also among ", "except": ", except for "}[operator]
+    return link.join(texts)

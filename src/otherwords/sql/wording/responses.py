@@ -1,0 +1,171 @@
+"""The sentences that say a query together with its result."""
+
+from decimal import Decimal
+
+from otherwords.sql.meaning.statements import Query
+from otherwords.sql.meaning.terms import Literal
+from otherwords.sql.result import Result
+from otherwords.sql.wording import queries
+from otherwords.sql.wording.english import capitalised, listed, spaced
+from otherwords.sql.wording.results import Cells
+from otherwords.sql.wording.stage import Phrase
+from otherwords.sql.wording.voice import Voice
+
+_MAX_RESPECTIVELY = 3
+
+
+def shape(result: Result | None) -> str:
+    """The kind of result, which the choice of wording depends on."""
+    if result is None or result.row_count == 0:
+        return "unknown" if result is None else "empty"
+    if result.row_count == 1:
+        return "value" if result.rows.width == 1 else "row"
+    return "cut" if result.truncated else "column" if result.rows.width == 1 else "table"
+
+
+def respond(voice: Voice, query: Query, result: Result | None, style: str) -> str:
+    single = None if result is None else result.row_count == 1
+    phrase = queries.phrase(voice, query, single=single)
+    voice.sections += phrase.details
+    if result is None:
+        return (
+            _introduced(voice, phrase) + "." if style == "caption" else f"This query finds {phrase.full()}."
+        )
+    if result.row_count == 0:
+        return _empty(phrase)
+    cells = Cells(voice, result, query, phrase.labels)
+    if single and len(result.rows) == 1:
+        text = _one_row(voice, phrase, cells, style)
+    elif style == "caption":
+        text = f"{_introduced(voice, phrase)}{_extent(voice, result, len(result.rows))}."
+    else:
+        text = _many_rows(voice, phrase, cells)
+    return spaced(text, _limit(voice, query, result))
+
+
+def _be(is_plural: bool) -> str:
+    return "are" if is_plural else "is"
+
+
+def _introduced(voice: Voice, phrase: Phrase) -> str:
+    form = voice.pick(
+        "introduction",
+        "Here {be} {0}",
+        "Here is a table of {0}",
+        "The table shows {0}",
+        "Here is a list of {0}",
+    )
+    return form.format(phrase.full(), be=_be(phrase.is_plural))
+
+
+def _stated(phrase: Phrase, predicate: str) -> str:
+    """A sentence with the phrase as its subject."""
+    subject = f"{phrase.text}, {', '.join(phrase.remarks)}," if phrase.remarks else phrase.text
+    return capitalised(spaced(f"{phrase.scope}," if phrase.scope else "", subject, predicate)) + "."
+
+
+def _empty(phrase: Phrase) -> str:
+    if phrase.none and not phrase.remarks and not phrase.details:
+        return (
+            capitalised(f"there are no {phrase.none}.")
+            if not phrase.scope or phrase.scope in phrase.none
+            else f"No rows were found for {phrase.full()}."
+        )
+    return f"No rows were found for {phrase.full()}."
+
+
+def _one_row(voice: Voice, phrase: Phrase, cells: Cells, style: str) -> str:
+    values = cells.result.rows[0]
+    if len(values) == 1:
+        return _one_value(voice, phrase, cells)
+    is_short = (
+        cells.is_aligned and len(values) <= _MAX_RESPECTIVELY and None not in [v for v in values if v is None]
+    )
+    if style == "caption" and (not is_short or voice.pick("state a row", "no", "yes") == "no"):
+        return f"{_introduced(voice, phrase)}."
+    if is_short and phrase.is_plural and phrase.is_in_order:
+        return _stated(
+            phrase, f"are {listed(cells.cells(0))}{voice.pick('respectively', ', respectively', '')}"
+        )
+    return f"Here {_be(phrase.is_plural)} {phrase.full()}: {cells.labelled(0)}."
+
+
+def _one_value(voice: Voice, phrase: Phrase, cells: Cells) -> str:
+    value = cells.result.rows[0][0]
+    if value is None:
+        return _stated(phrase, f"{'have' if phrase.is_plural else 'has'} {cells.cells(0)[0]}")
+    is_count = phrase.counted and isinstance(value, int | float | Decimal) and not isinstance(value, bool)
+    if (
+        phrase.counted
+        and is_count
+        and voice.pick("count sentence", "there are", "the number is") == "there are"
+    ):
+        number = cells.cells(0)[0]
+        return (
+            ", ".join(
+                (f"There {_be(value != 1)} {number} {phrase.counted.form(value != 1)}", *phrase.remarks)
+            )
+            + "."
+        )
+    if phrase.is_plural and not phrase.text.split(" of ")[0].endswith("details"):
+        return (
+            f"There is one result for {phrase.full()}: {cells.cells(0)[0]}."
+            if phrase.is_list
+            else _stated(phrase, f"are {cells.cells(0)[0]}")
+        )
+    return _stated(phrase, f"{_be(phrase.is_plural)} {cells.cells(0)[0]}")
+
+
+def _extent(voice: Voice, result: Result, n_shown: int) -> str:
+    """Says so if fewer rows are shown than the query returns."""
+    if n_shown == result.row_count:
+        return ""
+    shown = f"first {voice.count(n_shown, 'shown')}" if n_shown > 1 else "first"
+    if result.row_count is None:
+        return (
+            f" (cut off after the {shown} row{'s' * (n_shown > 1)}; there are more)"
+            if n_shown
+            else " (cut off; no rows are shown)"
+        )
+    total = voice.count(result.row_count, "row_count")
+    return (
+        f" (the {shown} of {total} rows)"
+        if n_shown
+        else f" ({total} row{'s' * (result.row_count != 1)}, not shown)"
+    )
+
+
+def _many_rows(voice: Voice, phrase: Phrase, cells: Cells) -> str:
+    result, n_stated = cells.result, cells.n_to_state()
+    here = f"Here {_be(phrase.is_plural)} {phrase.full()}"
+    if n_stated == result.row_count:
+        if (
+            result.rows.width == 1
+            and phrase.is_plural
+            and voice.pick("list sentence", "they are", "here are") == "they are"
+        ):
+            return _stated(phrase, f"are {cells.rows(n_stated)}")
+        return f"{here}: {cells.rows(n_stated)}."
+    if n_stated == len(result.rows):
+        return f"{here}{_extent(voice, result, n_stated)}{f': {cells.rows(n_stated)}' if n_stated else ''}."
+    if result.truncated:
+        size = f"{here}{_extent(voice, result, len(result.rows))}."
+    else:
+        size = f"{here}. There are {voice.count(result.row_count, 'row_count')} rows."
+    first = f"The first {voice.count(n_stated, 'shown')} are" if n_stated > 1 else "The first is"
+    return spaced(size, f"{first} {cells.rows(n_stated)}." if n_stated else "", *cells.ranges())
+
+
+def _limit(voice: Voice, query: Query, result: Result) -> str:
+    """A limit that was reached may hide rows; a ranking that fell short of its limit has no more."""
+    limit = query.limit.value if isinstance(query.limit, Literal) and not query.percent else None
+    if not isinstance(limit, int) or result.row_count is None:
+        return ""
+    if result.row_count < limit:
+        return (
+            f"Only {voice.count(result.row_count, 'row_count')} {'was' if result.row_count == 1 else 'were'} found."
+            if query.order
+            else ""
+        )
+    is_ranking = query.order and limit == 1
+    return "" if is_ranking else "The limit was reached, so there may be more."

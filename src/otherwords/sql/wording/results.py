@@ -1,0 +1,157 @@
+"""The cells of a result in words, and the facts that hold for all of a long one."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from otherwords.sql.glossary import ColumnEntry
+from otherwords.sql.meaning.scope import column_of, first_select
+from otherwords.sql.meaning.statements import Query, Select
+from otherwords.sql.meaning.terms import Call, Column, Term, aggregates_in
+from otherwords.sql.result import Result
+from otherwords.sql.wording import quantities
+from otherwords.sql.wording.english import capitalised, listed
+from otherwords.sql.wording.names import column_name, entry_for, is_label
+from otherwords.sql.wording.values import write
+from otherwords.sql.wording.voice import Voice
+
+MAX_ROWS = 10
+MAX_CELLS = 30
+N_EXAMPLES = 3
+_MAX_RANGES = 2
+
+
+@dataclass
+class Heading:
+    label: str
+    entry: ColumnEntry
+    is_measure: bool = False
+
+
+class Cells:
+    def __init__(self, voice: Voice, result: Result, query: Query | None, labels: list[str]):
+        self.voice, self.result = voice, result
+        select = first_select(query)
+        terms = [output.term for output in select.outputs] if select else []
+        self.is_aligned = len(terms) == len(labels) == result.rows.width and not any(map(_is_star, terms))
+        """Whether the result has one column for each output that the phrase names."""
+        if self.is_aligned:
+            is_one = select is query
+            self.headings = [
+                self._heading(term if is_one else None, label)
+                for term, label in zip(terms, labels, strict=True)
+            ]
+        else:
+            self.headings = [self._named(name, select) for name in _column_names(result, select)]
+
+    def _heading(self, term: Term | None, label: str) -> Heading:
+        inner = term.arguments[0] if isinstance(term, Call) and term.function == "round" else term
+        entry = (
+            ColumnEntry(unit="%")
+            if inner and quantities.as_percentage(inner)
+            else entry_for(term, self.voice.glossary)
+        )
+        return Heading(label, entry, bool(term and aggregates_in(term)))
+
+    def _named(self, name: str, select: Select | None) -> Heading:
+        sources = select.sources if select else ()
+        source = next(
+            (s for s in sources if s.table and s.table.column(name)),
+            sources[0] if len(sources) == 1 else None,
+        )
+        column = column_of(source, name)
+        return Heading(column_name(column, self.voice.glossary), entry_for(column, self.voice.glossary))
+
+    def value(self, value: Any, column: int, kind: str = "cell", row: int | None = None) -> str:
+        heading = self.headings[column]
+        return self.voice.mark(
+            write(value, heading.entry, is_label=is_label(heading.label)), kind, row, column
+        )
+
+    def cells(self, row: int) -> list[str]:
+        return [
+            self.value(value, column, row=row)
+            for column, value in enumerate(self.result.rows[row][:MAX_CELLS])
+        ]
+
+    def labelled(self, row: int) -> str:
+        """`name Joe, age 52 and country France`"""
+        pairs = [
+            f"{heading.label} {cell}" for heading, cell in zip(self.headings, self.cells(row), strict=False)
+        ]
+        n_more = len(self.headings) - len(pairs)
+        return listed(pairs + [f"{self.voice.count(n_more, 'column_count')} more columns"] * (n_more > 0))
+
+    def row(self, index: int) -> str:
+        """`Joe`, `France (4)`, `Joe (age 52, country France)`."""
+        cells, values = self.cells(index), self.result.rows[index]
+        if len(cells) == 1:
+            return cells[0]
+        named = [i for i, heading in enumerate(self.headings) if not heading.is_measure] or [0]
+        head = named[0]
+        rest = [i for i in range(len(cells)) if i != head]
+        is_text = isinstance(values[head], str) or self.headings[head].entry.values
+        first = (
+            cells[head]
+            if is_text and values[head] is not None
+            else f"{self.headings[head].label} {cells[head]}"
+        )
+        if len(rest) == 1:
+            return f"{first} ({cells[rest[0]]})"
+        return f"{first} ({', '.join(f'{self.headings[i].label} {cells[i]}' for i in rest)})"
+
+    def rows(self, n_rows: int) -> str:
+        return listed([self.row(index) for index in range(n_rows)])
+
+    def n_to_state(self) -> int:
+        """All the rows if they make a readable sentence; else a few; or none, if even one is too wide."""
+        n_rows, width = len(self.result.rows), self.result.rows.width
+        if n_rows <= MAX_ROWS and n_rows * width <= MAX_CELLS:
+            return n_rows
+        return min(n_rows, N_EXAMPLES, MAX_CELLS // 2 // width)
+
+    def ranges(self) -> list[str]:
+        """Sentences on the columns of amounts and dates. They need every row, so a cut result has none."""
+        if self.result.truncated:
+            return []
+        first = self.result.rows[0]
+        candidates = [
+            column
+            for column, heading in enumerate(self.headings)
+            if not isinstance(first[column], str | bytes | bool | list | dict)
+            and not heading.entry.values
+            and not (
+                isinstance(first[column], int) and is_label(heading.label) and "year" not in heading.label
+            )
+        ]
+        candidates.sort(key=lambda column: not self.headings[column].is_measure)
+        return [text for column in candidates[:_MAX_RANGES] if (text := self._range(column))]
+
+    def _range(self, column: int) -> str | None:
+        n_nulls, low, high = self.result.rows.extent(column)
+        name = f"the {self.headings[column].label}"
+        if n_nulls == len(self.result.rows):
+            return capitalised(f"{name} has no value (NULL) in any row.")
+        if low is None or isinstance(low, str | bytes | bool):
+            return None
+        lowest, highest = self.value(low, column, "minimum"), self.value(high, column, "maximum")
+        missing = (
+            f", apart from {self.voice.count(n_nulls, 'nulls', column)} with no value" if n_nulls else ""
+        )
+        if low == high:
+            return capitalised(f"{name} is {lowest} in every row{missing}.")
+        return f"Values of {name} range from {lowest} to {highest}{missing}."
+
+
+def _is_star(term: Term) -> bool:
+    return (isinstance(term, Column) and term.key == "*") or (
+        isinstance(term, Call) and term.function == "except"
+    )
+
+
+def _column_names(result: Result, select: Select | None) -> list[str]:
+    if len(result.columns) == result.rows.width:
+        return list(result.columns)
+    table = select.sources[0].table if select and len(select.sources) == 1 == len(select.outputs) else None
+    if table and select and _is_star(select.outputs[0].term) and len(table.columns) == result.rows.width:
+        return [column.name for column in table.columns]
+    return [f"column {position}" for position in range(1, result.rows.width + 1)]

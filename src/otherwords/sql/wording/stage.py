@@ -1,0 +1,193 @@
+"""One query while it is being worded: what its sources and columns are called there."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from otherwords.sql.meaning.joins import Joins, Link, joins_of
+from otherwords.sql.meaning.spelling import is_word, spelled_out
+from otherwords.sql.meaning.statements import Select, Source
+from otherwords.sql.meaning.terms import Column, Term, columns_in
+from otherwords.sql.wording.english import is_countable, plural, possessive, singular
+from otherwords.sql.wording.names import Noun, column_name, noun, table_noun
+from otherwords.sql.wording.voice import Section, Voice
+
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+ROW = Noun("row", "rows")
+
+
+@dataclass
+class Phrase:
+    """A noun phrase for what a query returns, with what else a sentence needs to be true."""
+
+    text: str
+    is_plural: bool
+    scope: str = ""
+    """Which rows it is computed from, where `text` does not say: `among singers whose ...`."""
+    remarks: list[str] = field(default_factory=list)
+    details: list[Section] = field(default_factory=list)
+    asked: str = ""
+    owners: str = ""
+    """With `asked`, the two halves of a plain list: `names`, `singers whose ...`."""
+    none: str = ""
+    """What there is none of, if the result is empty."""
+    counted: Noun | None = None
+    """What the one value is a count of."""
+    labels: list[str] = field(default_factory=list)
+    is_in_order: bool = True
+    """Whether `text` names every output, in the result's order."""
+    is_list: bool = False
+    """Whether `text` stays plural however many rows there are."""
+
+    def inline(self) -> str:
+        """The whole phrase, for use inside another."""
+        text = f"{self.text} {self.scope}" if self.scope else self.text
+        return f"{text} ({', '.join(self.remarks)})" if self.remarks else text
+
+    def full(self) -> str:
+        """The whole phrase, for the end of a sentence."""
+        return ", ".join(filter(None, (self.text, self.scope, *self.remarks)))
+
+
+@dataclass
+class Predicate:
+    clause: str
+    """`the age is above 30`"""
+    relative: str = ""
+    """`whose age is above 30`"""
+    having: str = ""
+    """`an age above 30`, to follow `with`."""
+    idiom: str = ""
+    """`older than 30`"""
+
+
+class Stage:
+    def __init__(self, voice: Voice, select: Select, outer: Stage | None = None):
+        self.voice, self.select, self.outer = voice, select, outer
+        self.joins: Joins = joins_of(select, voice.schema)
+        self.subject: Source | None = select.sources[0] if select.sources else None
+        """The source whose columns need no qualifier."""
+        self.grain = self.joins.grain()
+        self.details: list[Section] = []
+        self.defined: dict[Term, str] = {}
+        """Terms that have been given a name."""
+        self.nouns = {source: self._noun(source) for source in select.sources}
+        self._tell_apart()
+
+    def _noun(self, source: Source) -> Noun:
+        if source.step:
+            name = self.voice.step_names[source.step]
+            return Noun(f'"{name}" row', f'"{name}" rows')
+        table = table_noun(source, self.voice.glossary)
+        roles = [link for link in self.joins.links if link.parent is source and link.role]
+        if len(roles) != 1 or not self.is_role_needed(roles[0]):
+            return table
+        renamed = self.voice.glossary.column(roles[0].child.name, roles[0].child_column.name).name
+        role = column_name(roles[0].child_column, self.voice.glossary) if renamed else " ".join(roles[0].role)
+        return (
+            noun(singular(role))
+            if is_countable(role) and not role.endswith((" by", " to"))
+            else Noun(f'"{role}" {table.one}', f'"{role}" {table.many}')
+        )
+
+    def is_role_needed(self, link: Link) -> bool:
+        """A role goes without saying if the schema shows no other way to join the two tables."""
+        child, parent = link.child, link.parent
+        keys = (
+            [key for key in child.table.foreign_keys if key.table.casefold() == parent.name.casefold()]
+            if child.table
+            else []
+        )
+        return len(keys) != 1 or child.name == parent.name
+
+    def _tell_apart(self) -> None:
+        uses, seen = Counter(self.nouns.values()), Counter[Noun]()
+        for source, shared in self.nouns.items():
+            if uses[shared] > 1:
+                alias = spelled_out(source.alias)
+                is_telling = (
+                    all(len(word) > 2 and is_word(word) for word in alias)
+                    and singular(" ".join(alias)) != shared.one
+                )
+                which = (
+                    " ".join(alias)
+                    if alias and is_telling
+                    else _ORDINALS[seen[shared]]
+                    if seen[shared] < len(_ORDINALS)
+                    else f'"{" ".join(alias)}"'
+                )
+                seen[shared] += 1
+                self.nouns[source] = Noun(f"{which} {shared.one}", f"{which} {shared.many}")
+
+    def noun(self, source: Source | None) -> Noun:
+        if source is None:
+            return ROW
+        if source in self.nouns:
+            return self.nouns[source]
+        return self.outer.noun(source) if self.outer else self._noun(source)
+
+    def counted(self) -> Noun:
+        """What `count(*)` counts."""
+        if self.grain or len(self.nouns) < 2:
+            return self.noun(self.grain or self.subject)
+        leaves = [
+            s for s in self.nouns if not any(link.parent is s and link.to_one for link in self.joins.links)
+        ]
+        ends = leaves if len(leaves) > 1 else [s for s in self.nouns if s not in self.joins.absent]
+        if len(ends) > 3:
+            return noun("joined row")
+        names = "–".join(
+            self.nouns[source].one.removesuffix(" row").removesuffix(" record") for source in ends
+        )
+        return Noun(f"{names} combination", f"{names} combinations")
+
+    def is_outer(self, source: Source | None) -> bool:
+        return source is not None and source not in self.nouns
+
+    def name(self, column: Column, owner: Source | None = None) -> str:
+        """A column's name, with its source's unless that is `owner` (by default, the subject)."""
+        name, source = column_name(column, self.voice.glossary), column.source
+        if column.key == "*":
+            name = "details"
+        if source is None or source is (owner or self.subject):
+            return name
+        if source.step:
+            twins = {other.source for other in columns_in(self.select) if other.key == column.key}
+            return (
+                name
+                if len(twins) < 2 and column.key != "*"
+                else f"{self.noun(source).one.removesuffix(' row')} {name}"
+            )
+        return _qualified(self.noun(source).one.removesuffix(" record"), name)
+
+    def own_name(self, column: Column) -> str:
+        """A name for use beside its source's noun: `the name of the singer`, not `the singer name`."""
+        name = self.name(column, column.source)
+        rest = name.removeprefix(f"{self.noun(column.source).one} ")
+        if rest in ("name", "ID", "title", "description") and not self._has_column_named(column.source, rest):
+            return rest if self.voice.pick("repeat the noun", "no", "yes") == "no" else name
+        return name
+
+    @staticmethod
+    def _has_column_named(source: Source | None, name: str) -> bool:
+        return bool(source and source.table and source.table.column(name))
+
+    def reference(self, column: Column) -> str:
+        """A column as a whole noun phrase."""
+        if self.is_outer(column.source):
+            owner = self.noun(column.source).one
+            return f"that {possessive(owner)} {self.name(column, column.source).removeprefix(f'{owner} ')}"
+        return f"the {self.name(column)}"
+
+
+def _qualified(owner: str, name: str) -> str:
+    """
+    >>> _qualified("singer", "age"), _qualified("singer", "singer name"), _qualified("eye colour", "colour")
+    ('singer age', 'singer name', 'eye colour')
+    """
+    owner_words, name_words = owner.split(), name.split()
+    if all(word in name_words or plural(word) in name_words for word in owner_words):
+        return name
+    overlap = next((n for n in range(len(owner_words), 0, -1) if owner_words[-n:] == name_words[:n]), 0)
+    return " ".join(owner_words + name_words[overlap:])

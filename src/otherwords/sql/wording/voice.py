@@ -1,0 +1,71 @@
+"""What the parts of one description share.
+
+Phrases are plain strings. A value in one is a mark that points into `Voice.mentions`, so that the grammar
+can neither change a value nor mistake it for its own words, and the renderer knows where each one came from.
+"""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from otherwords.sql.glossary import ColumnEntry, Glossary
+from otherwords.sql.meaning.statements import Step
+from otherwords.sql.schema import Schema
+from otherwords.sql.wording.ranker import Ranker
+from otherwords.sql.wording.values import Written, write
+
+MARK = re.compile("\ue000(\\d+)\ue001")
+
+
+class Mention(NamedTuple):
+    text: str
+    kind: str
+    """A kind of `Trace`, or `sql` for SQL and names that are quoted as they stand."""
+    row: int | None = None
+    column: int | None = None
+
+
+class Section(NamedTuple):
+    """A named step of a long description."""
+
+    name: str
+    text: str
+    details: tuple["Section", ...] = ()
+
+
+@dataclass
+class Voice:
+    schema: Schema
+    glossary: Glossary
+    ranker: Ranker
+    mentions: list[Mention] = field(default_factory=list)
+    sections: list[Section] = field(default_factory=list)
+    step_names: dict[Step, str] = field(default_factory=dict)
+    _taken: dict[str, int] = field(default_factory=dict)
+
+    def pick(self, point: str, *options: str) -> str:
+        return self.ranker.pick(point, *options)
+
+    def mark(self, written: Written, kind: str, row: int | None = None, column: int | None = None) -> str:
+        self.mentions.append(Mention(written.text, kind, row, column))
+        return f"{written.before}\ue000{len(self.mentions) - 1}\ue001{written.after}"
+
+    def literal(self, text: str) -> str:
+        return self.mark(Written(text), "literal")
+
+    def count(self, number: Any, kind: str, column: int | None = None) -> str:
+        return self.mark(write(number, ColumnEntry(), exact=True), kind, column=column)
+
+    def code(self, sql: str) -> str:
+        return self.mark(Written(write(sql, ColumnEntry(), exact=True).text), "sql")
+
+    def new_name(self, name: str, *, numbered: bool = False) -> str:
+        """A name for a step that no other step has: `part A`, `part B`."""
+        n_earlier = self._taken.get(name, 0)
+        self._taken[name] = n_earlier + 1
+        return f"{name} {_letters(n_earlier)}" if numbered or n_earlier else name
+
+
+def _letters(index: int) -> str:
+    """Letters, not digits, so that every number in a text is a value."""
+    return (_letters(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
