@@ -67,7 +67,7 @@ def expect(source: Side, target: Side, model: Model, rounding: bool) -> Expectat
 
 
 def decode(source: Side, target: Side, model: Model) -> Links:
-    """Each word chooses the position with the best mean of the two posteriors; the choices are symmetrised."""
+    """Each word chooses the position with the best mean of the two posteriors. Then symmetrise."""
     of_source, of_target = (
         Choices(np.full(_n_words(side), UNLINKED, np.int32), side.offsets - side.offsets[0])
         for side in (source, target)

@@ -37,7 +37,8 @@ def totals_of(table: Table, n_source: int, n_target: int) -> tuple[NDArray[np.fl
     filled = np.flatnonzero(table.keys)
     sources, targets = np.divmod(table.keys[filled].astype(np.int64), 1 << 32)
     counts = table.counts[filled]
-    return np.bincount(sources - 1, counts, n_source), np.bincount(targets, counts, n_target)
+    by_source, by_target = np.bincount(sources - 1, counts, n_source), np.bincount(targets, counts, n_target)
+    return by_source.astype(np.float64), by_target.astype(np.float64)
 
 
 class Tally:

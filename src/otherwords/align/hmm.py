@@ -1,9 +1,9 @@
 """One direction's link posteriors under an HMM (Vogel et al. 1996; Och and Ney 2003).
 
 Each word is emitted by a position on the other side, reached by a jump from the last position used, or by
-nothing, which leaves that position as it is. State `p + 1` is position `p`; the first jump is from state 0 and
-a last one goes past the end. The forward pass drops states below a share of their step's mass, which leaves a
-handful, so a pair costs about n * m and not n * n * m.
+nothing, which leaves that position as it is. State `p + 1` is position `p`; the first jump is from state 0,
+and a last one goes past the end. The forward pass drops states below a share of their step's mass, which
+leaves a handful, so a pair costs about n * m and not n * n * m.
 """
 
 from typing import NamedTuple
@@ -27,7 +27,7 @@ class Direction(NamedTuple):
     cumulative: NDArray[np.float64]  # the sum of the weights before each
     jump_counts: NDArray[np.float64]
     cells: Floats  # (n_words * n_positions): emission probabilities going in, posteriors coming out
-    null: Floats  # (n_words,): the same, for emission by nothing
+    null: Floats  # (n_words,): the probability of emission by nothing
 
 
 class Trellis(NamedTuple):
@@ -70,6 +70,7 @@ def hmm_posteriors(
             direction.cumulative[first + n_positions + 1] - direction.cumulative[first]
         )
     trellis.starts[0], trellis.starts[1], trellis.states[0], trellis.forward[0] = 0, 1, 0, 1
+    beam = min(beam, 0.9 / (n_positions + 1))  # under the mean share, so that the best state survives
     for word in range(n_words):
         _step_forward(direction, word, n_positions, beam, trellis)
     _finish(direction, n_words, n_positions, trellis)
@@ -85,19 +86,19 @@ def _step_forward(direction: Direction, word: int, n_positions: int, beam: float
         row[state] = 0
     for before in range(start, end):
         state = trellis.states[before]
-        mass, jumps = (
-            trellis.forward[before] * trellis.leaving[state],
-            direction.jumps[_NO_JUMP + 1 - state :],
-        )
+        mass = trellis.forward[before] * trellis.leaving[state]
+        jumps = direction.jumps[_NO_JUMP + 1 - state :]
         for position in range(n_positions):
             arrivals[position] += mass * jumps[position]
     emissions = direction.cells[word * n_positions :]
-    total = direction.null[word]  # since the step before sums to one
+    total = np.float32(0)
     for position in range(n_positions):
         arrivals[position] *= emissions[position]
         total += arrivals[position]
     for before in range(start, end):
-        row[trellis.states[before]] += trellis.forward[before] * direction.null[word]
+        staying = trellis.forward[before] * direction.null[word]
+        row[trellis.states[before]] += staying
+        total += staying
     scale, floor = np.float32(1) / total, np.float32(beam) * total
     for state in range(n_positions + 1):  # written always and kept sometimes: a branch here mispredicts
         trellis.states[np.uint64(end)], trellis.forward[np.uint64(end)] = state, row[state] * scale
@@ -145,10 +146,8 @@ def _step_back(direction: Direction, word: int, n_positions: int, trellis: Trell
             posterior += forward[before] * rest
             direction.jump_counts[jump] += forward[before] * rest
         trellis.forward[node] = posterior  # its forward mass has had its last use
-    direction.null[word] = 0
     for before, state in enumerate(states):
         backward[before] += staying[state]
-        direction.null[word] += forward[before] * staying[state]
     for position in range(n_positions):
         cells[position] = 0
     for node in range(middle, end):

@@ -18,6 +18,7 @@ from otherwords.kernel import kernel
 
 PRIOR = 1.0
 NULL_SHARE = 0.2
+_FEWEST_STEMS = 1000  # that a language has, however few a tiny corpus shows
 
 
 class Stems(NamedTuple):
@@ -57,7 +58,7 @@ def lexicon_of(
 def _stems(counts: NDArray[np.float64], linked: NDArray[np.float64]) -> Stems:
     unlinked = np.maximum(counts - linked - 1, 0) + 1
     null = NULL_SHARE * unlinked / unlinked.sum()
-    floor = np.float32(PRIOR / max(np.count_nonzero(counts), 1))
+    floor = np.float32(PRIOR / max(len(counts), _FEWEST_STEMS))
     return Stems((1 / (linked + PRIOR)).astype(np.float32), null.astype(np.float32), floor)
 
 
@@ -67,7 +68,7 @@ def new_words(longest: int) -> Words:
 
 @kernel
 def load_words(side: Side, pair: int, stems: Stems, words: Words, direction: Direction) -> Words:
-    """The part of `words` that now holds the sentence. Its null emissions go to the direction that emits it."""
+    """The part of `words` that now holds the sentence. Its null emissions go into `direction`."""
     ids = side.ids[side.offsets[pair] : side.offsets[pair + 1]]
     for position, word in enumerate(ids):
         stem = side.stems[word]
@@ -80,7 +81,7 @@ def load_words(side: Side, pair: int, stems: Stems, words: Words, direction: Dir
 def fill_emissions(
     lexicon: Lexicon, source: Words, target: Words, of_source: Floats, of_target: Floats
 ) -> None:
-    """Fill `of_source[i, j]` with p(source word i | target word j), and `of_target[j, i]` with the reverse."""
+    """Fill `of_source[i, j]` with p(source i | target j), and `of_target[j, i]` with the reverse."""
     n_source, n_target = len(source.stems), len(target.stems)
     for i in range(n_source):
         row, column = of_source[i * n_target :], of_target[i:]

@@ -1,4 +1,4 @@
-"""What the aligner sees of a word: a stem, so that rare forms share their counts, and a sketch of its spelling."""
+"""What the aligner sees of a word: a stem, which rare forms share, and a sketch of its spelling."""
 
 from collections import Counter
 from typing import NamedTuple
@@ -28,19 +28,20 @@ class Side(NamedTuple):
 
 def side_of(sentences: Sentences, vocabulary: Vocabulary) -> tuple[Side, NDArray[np.float64]]:
     """The side, and how often each stem occurs."""
-    ids = np.require(sentences.ids, np.int32, "CW")
+    ids = np.require(sentences.ids, np.int32, ["C", "W"])  # one array type, so one compilation
     if len(ids) and not 0 <= ids.min() <= ids.max() < len(vocabulary):
         raise ValueError("the sentences have word ids that the vocabulary lacks")
     counts = np.zeros(len(vocabulary), np.int64)
     np.add.at(counts, ids, 1)
     words = [word.lower().strip(_PUNCTUATION) or word for word in vocabulary]
     stems = stem_ids(words, counts.tolist())
-    return Side(ids, sentences.offsets, stems, sketches_of(words)), np.bincount(stems, counts, minlength=1)
+    stem_counts = np.bincount(stems, counts, minlength=1).astype(np.float64)
+    return Side(ids, sentences.offsets, stems, sketches_of(words)), stem_counts
 
 
 def stem_ids(words: list[str], counts: list[int]) -> NDArray[np.int32]:
     """
-    >>> stem_ids(["falar", "falou", "fala", "falamos", "19845", "19846"], [2, 1, 1, 500, 1, 1]).tolist()
+    >>> stem_ids(["falar", "falava", "fala", "falamos", "19845", "19846"], [2, 1, 1, 500, 1, 1]).tolist()
     [0, 0, 0, 1, 2, 3]
     """
     totals: Counter[str] = Counter()

@@ -31,7 +31,8 @@ class _Growth(NamedTuple):
 def grow_diag_final_and(of_source: Choices, of_target: Choices) -> Links:
     """
     >>> offsets = np.int64([0, 3])
-    >>> grow_diag_final_and(Choices(np.int32([0, 0, 2]), offsets), Choices(np.int32([0, -1, 0]), offsets)).pair(0)
+    >>> of_source, of_target = Choices(np.int32([0, 0, 2]), offsets), Choices(np.int32([0, -1, 0]), offsets)
+    >>> grow_diag_final_and(of_source, of_target).pair(0)
     [(0, 0), (1, 0), (2, 2)]
     """
     lengths = np.diff(of_source.offsets), np.diff(of_target.offsets)

@@ -33,7 +33,7 @@ def _score(label: str, metric: Metric, references: References, predicted: Sequen
     if not predicted or len(references) != len(predicted) or not all(references):
         raise ValueError("need one or more predictions, each with one or more references")
 
-    # sacreBLEU has no public way to its sentence statistics; its own significance tests use these two methods.
+    # sacreBLEU has no public way to sentence statistics; its own significance tests use these two methods.
     def formula(sums: Statistics) -> float:
         return metric._compute_score_from_stats(sums.tolist()).score
 

@@ -19,7 +19,7 @@ def checked_gold(blocks: Iterable[WeightedSet], path: StrPath) -> list[WeightedS
     for block in gold:
         if not any(weight for _, weight in block.translations):
             raise InputError(
-                f"the prompt {block.id!r} has no translation with a weight above 0. Add one or remove the prompt.",
+                f"the prompt {block.id!r} has no translation that weighs over 0. Add one, or remove it.",
                 path,
                 block.line,
             )
