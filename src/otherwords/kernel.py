@@ -15,11 +15,16 @@ from pathlib import Path
 from typing import Any, TypeVar, cast, overload
 
 import numba
+import numpy as np
 from numba.core import caching
+from numba.core.runtime import rtsys
 
 from otherwords.cache import cache_folder
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+# In a kernel, `int()` leaves a narrow integer narrow, and each width compiles the callee again.
+as_int = cast(Callable[[Any], int], np.int64)
 
 _PACKAGE = Path(__file__).parent
 _IMPORT = re.compile(rb"^from otherwords\.([\w.]+) import", re.MULTILINE)
@@ -60,7 +65,11 @@ class _Cache(caching.FunctionCache):
     _impl_class = _CacheImpl
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        compiled = super().load_overload(sig, target_context)
+        # numba would first import all that compiling needs, which is a third of a second for nothing.
+        rtsys.initialize(target_context)
+        compiled = None
+        with self._guard_against_spurious_io_errors():
+            compiled = self._load_overload(sig, target_context)
         if compiled is None:
             _announce_compilation()
         return compiled

@@ -10,7 +10,7 @@ import pytest
 
 from otherwords.lm.kneser_ney import estimate
 from otherwords.lm.model import score_sentences
-from otherwords.phrase import counts, operations, smoothing
+from otherwords.phrase import counts, operations, smoothing, table
 from otherwords.phrase.bitext import make_bitext
 from otherwords.phrase.decoder import Decoder, SearchSettings
 from otherwords.phrase.estimate import estimate_arrays
@@ -118,14 +118,21 @@ def test_table_matches_the_definitions(seed, monkeypatch):
         assert lexical_inverse + lexical_direct == pytest.approx(best, abs=2 * SCORE_UNIT)
 
 
+def test_a_large_corpus_loses_only_long_phrases_seen_once(monkeypatch):
+    rows = [(list(text), list(text.upper()), [(0, 0), (1, 1), (2, 2)]) for text in ("abc", "abc", "abd")]
+    whole = set(Tiny(rows).entries)
+    monkeypatch.setattr(table, "LARGE_CORPUS_TOKENS", 0)
+    assert whole - set(Tiny(rows).entries) == {tuple("abd")}
+
+
 def test_orientations_are_smoothed_toward_the_corpus():
     tiny = Tiny([(list("abc"), list("xzy"), [(0, 0), (1, 2), (2, 1)])] * 3)
-    table = np.exp(tiny.arrays.table.reordering)
-    assert table.reshape(-1, 2, 4).sum(2) == pytest.approx(1)
+    rows = np.exp(tiny.arrays.table.reordering)
+    assert rows.reshape(-1, 2, 4).sum(2) == pytest.approx(1)
     monotone, swap, _, right = range(4)
     for f, e, before, after in ("a", "x", monotone, right), ("c", "z", right, swap), ("b", "y", swap, right):
-        expected = 0.8 * table[0] + 3 * np.isin(range(8), [before, 4 + after])
-        assert table[tiny.entries[f,][e,]["reordering"]] == pytest.approx(expected / 3.8)
+        expected = 0.8 * rows[0] + 3 * np.isin(range(8), [before, 4 + after])
+        assert rows[tiny.entries[f,][e,]["reordering"]] == pytest.approx(expected / 3.8)
 
 
 def story(row):

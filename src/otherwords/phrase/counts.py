@@ -16,11 +16,12 @@ from otherwords.phrase.hashing import ODD, number_keys
 from otherwords.phrase.reordering import N_ORIENTATIONS
 
 _SHARD_TOKENS = 1 << 14
+_LONGEST_SINGLETON = 2
 
 
 @dataclass
 class Shard:
-    """Distinct phrase pairs. Of a pair's occurrences, the one with the highest lexical weights stands for it."""
+    """Distinct phrase pairs. Each is its occurrence with the highest lexical weights."""
 
     pairs: NDArray[Any]  # of extract.OCCURRENCE
     counts: NDArray[np.int32]
@@ -38,6 +39,14 @@ def shard_starts(source_ids: NDArray[np.int32]) -> Iterator[NDArray[np.int32]]:
         end = int(np.searchsorted(packed, (last_word + 1) << 32))
         yield np.sort(packed[first:end].astype(np.int32))
         first = end
+
+
+def without_long_singletons(occurrences: NDArray[Any]) -> NDArray[Any]:
+    """Leave out long source phrases that were extracted at one place only (cf. Johnson et al. 2007)."""
+    sources, firsts = number_keys(occurrences["source_key"])
+    elsewhere = occurrences["source_start"] != occurrences["source_start"][firsts][sources]
+    repeated = np.bincount(sources, elsewhere, len(firsts))[sources] > 0
+    return occurrences.compress(repeated | (occurrences["source_length"] <= _LONGEST_SINGLETON))
 
 
 def count_pairs(occurrences: NDArray[Any]) -> Shard:

@@ -62,7 +62,7 @@ class Decoder:
         self._thread = threading.local()
 
     def decode(self, sentence: NDArray[np.int32], copies: NDArray[np.int32], n: int) -> Decoded:
-        """`copies` has the target id that each word becomes if it is passed through, which may be a new one."""
+        """`copies` has the target id, perhaps a new one, that each word becomes if it is passed through."""
         if not (0 < len(sentence) == len(copies) <= MAX_WORDS and 0 < n <= MAX_NBEST and copies.min() >= 0):
             raise ValueError(f"need 1 to {MAX_WORDS} words, a copy of each, and n from 1 to {MAX_NBEST}")
         own, n_words = self._workspace(len(sentence)), len(sentence)

@@ -102,7 +102,7 @@ def _add_targets(
     found: NDArray[Any],
     n_found: int,
 ) -> int:
-    """Add the span `low:high`, and each way to widen it over unlinked words. A full `found` is only counted."""
+    """Add `low:high`, and each widening of it over unlinked words. Past the end of `found`, only count."""
     target = bitext.target
     for start in range(low, max(target.offsets[sentence], high - max_length) - 1, -1):
         if start < low and target.highest[start] != UNLINKED:

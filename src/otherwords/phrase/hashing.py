@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from otherwords.kernel import kernel
+from otherwords.kernel import as_int, kernel
 from otherwords.text.hashing import HashIndex, first_sights
 
 ODD = np.uint64(0xD6E8FEB86659FD93)  # multiplying by it spreads a key's low bits upward and loses none
@@ -12,7 +12,7 @@ ODD = np.uint64(0xD6E8FEB86659FD93)  # multiplying by it spreads a key's low bit
 @kernel(inline=True)
 def slot_of(key: np.uint64, n_slots: int) -> int:
     """Where a key starts its search in a table whose size is a power of two."""
-    return np.int64((key * ODD) >> np.uint64(33)) & (n_slots - 1)  # type: ignore[return-value]
+    return as_int((key * ODD) >> np.uint64(33)) & (n_slots - 1)
 
 
 def table_size(n_keys: int) -> int:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from otherwords.kernel import kernel
+from otherwords.kernel import as_int, kernel
 from otherwords.phrase.coverage import cover, gaps_from
 from otherwords.phrase.features import (
     AFTER,
@@ -62,13 +62,13 @@ def begin(scorer: Scorer, empty: Any) -> None:
 @kernel
 def extend(scorer: Scorer, found: Options, old: Any, option: Any, new: Any) -> None:
     """Set the score and the state of `new`: `old` followed by `option`."""
-    start, end = np.int64(option.start), np.int64(option.end)
+    start, end = as_int(option.start), as_int(option.end)
     score = old.score + option.score + charge(scorer, DISTORTION, float(abs(start - old.end)))
-    turn = orientation(np.int64(old.start), np.int64(old.end), start, end)
+    turn = orientation(as_int(old.start), as_int(old.end), start, end)
     score += charge(scorer, BEFORE + turn, float(scorer.reordering[option.reordering, turn]))
     if old.end > 0:
         score += charge(scorer, AFTER + turn, float(scorer.reordering[old.reordering, N_ORIENTATIONS + turn]))
-    new.gap, new.window = cover(np.int64(old.gap), old.window, start, end)
+    new.gap, new.window = cover(as_int(old.gap), old.window, start, end)
     new.start, new.end, new.reordering, new.cursor = start, end, option.reordering, 0
     complete = new.gap == len(found.first)
 
@@ -77,7 +77,7 @@ def extend(scorer: Scorer, found: Options, old: Any, option: Any, new: Any) -> N
     words = found.words[option.words : option.words + option.n_words]
     for model in range(len(scorer.word_maps)):
         slot = FIRST_LANGUAGE_SLOT + model
-        logp, state = score_words(scorer, model, np.int64(old.states[slot]), words)
+        logp, state = score_words(scorer, model, as_int(old.states[slot]), words)
         if complete:
             logp += ngram_step(scorer, slot, state, scorer.models[slot].end)[0]
         score += charge(scorer, LANGUAGE_MODELS + model, logp)
@@ -89,13 +89,13 @@ def extend(scorer: Scorer, found: Options, old: Any, option: Any, new: Any) -> N
 
 @kernel(inline=True)
 def _extend_operations(scorer: Scorer, found: Options, old: Any, option: Any, new: Any) -> float:
-    gap, window, cursor = np.int64(old.gap), old.window, np.int64(old.cursor)
-    state, total = np.int64(old.states[OPERATION_SLOT]), 0.0
+    gap, window, cursor = as_int(old.gap), old.window, as_int(old.cursor)
+    state, total = as_int(old.states[OPERATION_SLOT]), 0.0
     gaps = open_gaps = gap_width = 0
     for i in range(option.events, option.events + option.n_events):
         event = found.events[i]
         if event.position != NONE:
-            position = np.int64(option.start) + event.position
+            position = as_int(option.start) + event.position
             if position != cursor:
                 gap_width += position - gap
                 for move in moves(gap, window, cursor, position):
@@ -105,7 +105,7 @@ def _extend_operations(scorer: Scorer, found: Options, old: Any, option: Any, ne
             gap, window = cover(gap, window, position, position + 1)
             cursor = position + 1
             open_gaps += gaps_from(gap, window, gap)
-        logp, state = ngram_step(scorer, OPERATION_SLOT, state, np.int64(event.operation))
+        logp, state = ngram_step(scorer, OPERATION_SLOT, state, as_int(event.operation))
         total += logp
     if gap == len(found.first):
         total += ngram_step(scorer, OPERATION_SLOT, state, scorer.models[OPERATION_SLOT].end)[0]
@@ -125,15 +125,13 @@ def _extend_operations(scorer: Scorer, found: Options, old: Any, option: Any, ne
 @kernel(inline=True)
 def group_key(hypothesis: Any) -> np.uint64:
     """Hypotheses with one group key can be followed by the same spans, at the same distortion."""
-    return extend_hash(
-        extend_hash(SEED, hypothesis.window), (np.int64(hypothesis.gap) << 16) | hypothesis.end
-    )
+    return extend_hash(extend_hash(SEED, hypothesis.window), (as_int(hypothesis.gap) << 16) | hypothesis.end)
 
 
 @kernel(inline=True)
 def state_key(hypothesis: Any) -> np.uint64:
     """Hypotheses with one state key score alike from here on."""
-    rest = (np.int64(hypothesis.reordering) << 32) | (np.int64(hypothesis.start) << 16) | hypothesis.cursor
+    rest = (as_int(hypothesis.reordering) << 32) | (as_int(hypothesis.start) << 16) | hypothesis.cursor
     key = extend_hash(group_key(hypothesis), rest)
     for slot in range(N_SLOTS):
         key = extend_hash(key, hypothesis.states[slot])

@@ -1,6 +1,7 @@
 """A phrase-based model, in memory and in its folder."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -9,13 +10,13 @@ from numpy.typing import NDArray
 
 from otherwords.errors import ModelError
 from otherwords.files.lines import StrPath
-from otherwords.files.model_folder import ModelFolder, open_model, write_model
+from otherwords.files.model_folder import MANIFEST, ModelFolder, open_model, write_model
 from otherwords.lm.model import load_tables, save_tables
 from otherwords.lm.tables import Tables
 from otherwords.phrase.features import feature_names
 from otherwords.phrase.lexicon import Lexicon
 from otherwords.phrase.operations import Tokens
-from otherwords.phrase.table import SCORE_UNIT, PhraseTable
+from otherwords.phrase.table import MAX_PHRASE_LENGTH, SCORE_UNIT, PhraseTable
 from otherwords.text.languages import language_tag
 from otherwords.text.tokens import Tokenizer
 from otherwords.text.truecase import Truecaser
@@ -85,6 +86,7 @@ def save_model(model: PhraseModel, path: StrPath, **about: Any) -> None:
     manifest = {
         "from": model.source,
         "to": model.target,
+        "max_length": arrays.max_length,
         "weights": dict(zip(model.feature_names, model.weights.tolist(), strict=True)),
         **about,
     }
@@ -100,7 +102,6 @@ def save_model(model: PhraseModel, path: StrPath, **about: Any) -> None:
             writer.words(f"{side}.abbreviations", tokenizer.abbreviations)
         writer.array("source.names", lexicon.names)
         lexicon.truecaser.save(writer, "target.cases")
-        writer.array("max_length", np.array([arrays.max_length], np.int32))
         writer.array("word_maps", arrays.word_maps)
         for number, tables in enumerate(arrays.language_models, 1):
             save_tables(tables, writer, f"lm{number}")
@@ -111,14 +112,14 @@ def save_model(model: PhraseModel, path: StrPath, **about: Any) -> None:
 def load_model(path: StrPath) -> PhraseModel:
     folder = open_model(path, KIND, VERSION)
     word_maps = folder.array("word_maps")
-    source, target, weights = _editable_settings(folder, len(word_maps))
+    source, target, max_length, weights = _editable_settings(folder, len(word_maps))
     arrays = Arrays(
         PhraseTable(*(folder.array(f"table.{name}") for name in PhraseTable._fields)),
         Tokens(folder.array("source.tokens"), folder.array("target.tokens")),
         [load_tables(folder, f"lm{number}") for number in range(1, len(word_maps) + 1)],
         word_maps,
         load_tables(folder, "operations") if "operations.cells.npy" in folder.manifest["files"] else None,
-        int(folder.array("max_length")[0]),
+        max_length,
     )
     lexicon = Lexicon(
         Tokenizer(source, folder.words("source.abbreviations")),
@@ -131,16 +132,18 @@ def load_model(path: StrPath) -> PhraseModel:
     return PhraseModel(source, target, lexicon, arrays, weights)
 
 
-def _editable_settings(folder: ModelFolder, n_language_models: int) -> tuple[str, str, NDArray[np.float64]]:
+def _editable_settings(
+    folder: ModelFolder, n_language_models: int
+) -> tuple[str, str, int, NDArray[np.float64]]:
     """`model.json` has no hash, since users may change its weights."""
     names, manifest = feature_names(n_language_models), folder.manifest
-    try:
+    with suppress(KeyError, TypeError, ValueError):
         weights = np.array([float(manifest["weights"][name]) for name in names])
+        max_length = range(1, MAX_PHRASE_LENGTH + 1).index(manifest["max_length"]) + 1
         if (np.abs(weights) < 1e6).all() and len(manifest["weights"]) == len(names):
-            return language_tag(str(manifest["from"])), language_tag(str(manifest["to"])), weights
-    except (KeyError, TypeError, ValueError):
-        pass
+            return language_tag(str(manifest["from"])), language_tag(str(manifest["to"])), max_length, weights
     raise ModelError(
-        f'needs "from", "to" and, under "weights", a number for each of {", ".join(names)}. Restore them.',
-        folder.path / "model.json",
+        f'needs "from", "to", "max_length" and a number under "weights" for each of {", ".join(names)}. '
+        "Restore them.",
+        folder.path / MANIFEST,
     )

@@ -31,7 +31,7 @@ def learn_names(
 def capitalised_by_choice(tokens: Sequence[str]) -> list[int]:
     """The places of words that have a capital in the middle of a sentence. A headline has none.
 
-    >>> capitalised_by_choice(["I", "saw", "Bill", ".", "He", "left"]), capitalised_by_choice(["The", "Big", "Day"])
+    >>> capitalised_by_choice("I saw Bill . He left".split()), capitalised_by_choice("The Big Day".split())
     ([2], [])
     """
     places = [

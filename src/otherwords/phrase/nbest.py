@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from otherwords.kernel import kernel
+from otherwords.kernel import as_int, kernel
 from otherwords.phrase.containers import MAP_ITEM, clear, empty_heap, exchange, heap_item, index_of, pop, push
 from otherwords.phrase.hashing import table_size
 from otherwords.phrase.hypothesis import extend
@@ -80,10 +80,10 @@ def _find_paths(found: Options, graph: NDArray[Any], best: int, space: Paths) ->
         index = index_of(item)
         path = space.paths[index]
         last = graph[path.hypothesis]
-        rival, previous = np.int64(last.rival), np.int64(last.previous)
+        rival, previous = as_int(last.rival), as_int(last.previous)
         if rival >= 0:
             n_paths, n_queued = _offer(
-                graph, space, n_paths, n_queued, rival, path.suffix, path.suffix_score, np.int64(path.rest)
+                graph, space, n_paths, n_queued, rival, path.suffix, path.suffix_score, as_int(path.rest)
             )
         option, suffix = found.options[last.option], path.suffix
         for i in range(option.words + option.n_words - 1, option.words - 1, -1):

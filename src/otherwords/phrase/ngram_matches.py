@@ -41,7 +41,7 @@ class References:
 def _counted_ngrams(
     sentences: Sentences, owners: NDArray[np.int64]
 ) -> Iterator[tuple[NDArray[np.int64], NDArray[np.uint64], NDArray[np.int64]]]:
-    """For each order, the distinct n-grams of each sentence: its index, a key of owner and words, the count."""
+    """For each order, each sentence's distinct n-grams: its index, a key of owner and words, the count."""
     holders = np.repeat(np.arange(len(owners)), sentences.lengths)
     starts, keys = np.arange(len(holders)), (owners[holders] + 1).astype(np.uint64) * ODD
     for n in range(_ORDER):

@@ -3,8 +3,8 @@
 A sentence pair is told as operations, in target order: generate a unit of linked words, go on with it at its
 next source word, generate a word of one side alone, leave a gap, jump. An n-gram model scores the story.
 
-The part that no context changes (which operation falls on which word) is stored on the corpus's tokens, so any
-phrase pair's events can be read off its occurrence. Gaps and jumps follow from the coverage.
+The part that no context changes (which operation falls on which word) is stored on the corpus's tokens,
+so any phrase pair's events can be read off its occurrence. Gaps and jumps follow from the coverage.
 """
 
 from typing import Any, NamedTuple
@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from otherwords.kernel import kernel
+from otherwords.kernel import as_int, kernel
 from otherwords.phrase.bitext import UNLINKED, Bitext
 from otherwords.phrase.coverage import WINDOW_WORDS, cover, frontier, gaps_from, is_free
 from otherwords.phrase.hashing import number_keys
@@ -25,9 +25,7 @@ _MAX_JUMP = 8  # JUMP_BACK + k goes back over k more gaps; longer jumps share th
 _N_FIXED = JUMP_BACK + _MAX_JUMP
 
 _ALONE, _LAST = -1, -2
-SOURCE_TOKEN = np.dtype(
-    [("word", "<i4"), ("operation", "<i4"), ("next", "<i4")]
-)  # in its unit; _ALONE, _LAST
+SOURCE_TOKEN = np.dtype([("word", "<i4"), ("operation", "<i4"), ("next", "<i4")])  # or _ALONE or _LAST
 TARGET_TOKEN = np.dtype([("word", "<i4"), ("operation", "<i4"), ("unit", "<i4")])  # its first source position
 EVENT = np.dtype([("operation", np.int32), ("position", np.int32)])  # NONE for a target word alone
 
@@ -40,7 +38,7 @@ class Tokens(NamedTuple):
 
 
 def annotate(bitext: Bitext, same_word: NDArray[np.int32]) -> tuple[Tokens, int]:
-    """The corpus with its operations, and their number. `same_word` gives a source word's target id, or -1."""
+    """The corpus with its operations, and their number. `same_word` has each source word's target id."""
     source, target = bitext
     tokens = Tokens(np.empty(len(source.ids), SOURCE_TOKEN), np.empty(len(target.ids), TARGET_TOKEN))
     tokens.source["word"], tokens.target["word"] = source.ids, target.ids
@@ -106,7 +104,7 @@ def _key_units(bitext: Bitext, roots: NDArray[np.int32], tokens: Tokens, keys: N
 def list_events(
     tokens: Tokens, start: int, end: int, target_start: int, target_end: int, events: NDArray[Any], at: int
 ) -> tuple[int, int]:
-    """Write a pair's events from `events[at]`, with positions from `start`. Returns their end, and the deletions."""
+    """Write a pair's events at `at`, with positions from `start`. Returns their end, and the deletions."""
     at, deletions = _add_deletions(tokens, start, start, end, events, at, 0)
     for i in range(target_start, target_end):
         if tokens.target[i].operation != NONE:
@@ -175,7 +173,7 @@ def _tell(
             gap,
         )
         for j in range(n_events):
-            position = np.int64(events[j].position)
+            position = as_int(events[j].position)
             if position - gap >= WINDOW_WORDS:
                 at = offsets[i]
                 break

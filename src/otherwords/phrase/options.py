@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from otherwords.kernel import kernel
+from otherwords.kernel import as_int, kernel
 from otherwords.lm.tables import NO_CONTEXT
 from otherwords.phrase.features import (
     DELETIONS,
@@ -68,7 +68,7 @@ def collect_options(
     table_limit: int,
     found: Options,
 ) -> None:
-    """Fill `found`. A word with no entry of its own (a negative id has none) translates to its `copies` id."""
+    """Fill `found`. A word with no entry of its own, such as a negative id, becomes its `copies` id."""
     n_options = n_words = n_events = 0
     for start in range(len(sentence)):
         key = SEED
@@ -105,12 +105,12 @@ def _find(table: PhraseTable, key: np.uint64) -> tuple[int, int]:
             high = middle
     if low == len(table.keys) or table.keys[low] != key:
         return 0, 0
-    return np.int64(table.spans[low].first), np.int64(table.spans[low].size)  # type: ignore[return-value]
+    return as_int(table.spans[low].first), as_int(table.spans[low].size)
 
 
 @kernel(inline=True)
 def _read_entry(entry: Any, tokens: Tokens, option: Any, found: Options) -> None:
-    start, target_start = np.int64(entry.source_start), np.int64(entry.target_start)
+    start, target_start = as_int(entry.source_start), as_int(entry.target_start)
     option.n_words, option.reordering = entry.target_length, entry.reordering
     for i in range(4):
         option.scores[i] = entry.scores[i] * SCORE_UNIT
@@ -118,7 +118,7 @@ def _read_entry(entry: Any, tokens: Tokens, option: Any, found: Options) -> None
         found.words[option.words + i] = tokens.target[target_start + i].word
     end, target_end = start + option.end - option.start, target_start + option.n_words
     events_end, option.deletions = list_events(
-        tokens, start, end, target_start, target_end, found.events, np.int64(option.events)
+        tokens, start, end, target_start, target_end, found.events, as_int(option.events)
     )
     option.n_events = events_end - option.events
 
@@ -155,7 +155,7 @@ def _estimate_ngrams(scorer: Scorer, option: Any, found: Options) -> float:
     if scorer.has_operations:
         state = NO_CONTEXT
         for i in range(option.events, option.events + option.n_events):
-            logp, state = ngram_step(scorer, OPERATION_SLOT, state, np.int64(found.events[i].operation))
+            logp, state = ngram_step(scorer, OPERATION_SLOT, state, as_int(found.events[i].operation))
             estimate += scorer.weights[OPERATIONS] * logp
     return estimate
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from otherwords.kernel import kernel
+from otherwords.kernel import as_int, kernel
 from otherwords.lm.tables import Tables, step
 from otherwords.phrase.hashing import slot_of
 
@@ -46,7 +46,7 @@ def ngram_step(scorer: Scorer, slot: int, state: int, word: int) -> tuple[float,
     if seen.key != key:
         log10p, seen.state = step(scorer.models[slot], state, word)
         seen.key, seen.logp = key, log10p * _LN_10
-    return np.float64(seen.logp), np.int64(seen.state)  # type: ignore[return-value]
+    return seen.logp + 0.0, as_int(seen.state)
 
 
 @kernel(inline=True)
@@ -55,6 +55,6 @@ def score_words(scorer: Scorer, model: int, state: int, words: NDArray[np.int32]
     total = 0.0
     for word in words:
         known = scorer.word_maps[model, min(word, scorer.word_maps.shape[1] - 1)]
-        logp, state = ngram_step(scorer, FIRST_LANGUAGE_SLOT + model, state, np.int64(known))  # type: ignore[arg-type]
+        logp, state = ngram_step(scorer, FIRST_LANGUAGE_SLOT + model, state, as_int(known))
         total += logp
     return total, state

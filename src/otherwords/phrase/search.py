@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from otherwords.kernel import kernel
+from otherwords.kernel import as_int, kernel
 from otherwords.phrase.containers import MAP_ITEM, clear, empty_heap, exchange, heap_item, index_of, pop, push
 from otherwords.phrase.coverage import cover, is_free
 from otherwords.phrase.features import DISTORTION
@@ -84,7 +84,7 @@ def _list_corners(
     for length in range(1, min(max_length, covered) + 1):
         for group in range(space.stack_groups[covered - length], space.stack_groups[covered - length + 1]):
             old = space.hypotheses[space.groups[group]]
-            gap = np.int64(old.gap)
+            gap = as_int(old.gap)
             # A span that leaves a gap must end within a jump of it.
             for start in range(gap, min(max(gap, gap + limits.distortion - length), n_words - length) + 1):
                 option, jump = found.first[start, length - 1], abs(start - old.end)
@@ -113,7 +113,7 @@ def _fill_stack(scorer: Scorer, found: Options, limits: Limits, space: Space, n_
         if n_corners and (n_queued == 0 or space.corner_queue[0] > space.queue[0]):
             item, n_corners = pop(space.corner_queue, n_corners)
             corner = space.corners[index_of(item)]
-            future, offers = corner.future, ((np.int64(corner.previous), np.int64(corner.option)), (-1, -1))
+            future, offers = corner.future, ((as_int(corner.previous), as_int(corner.option)), (-1, -1))
         else:
             item, n_queued = pop(space.queue, n_queued)
             n_popped, index = push(space.popped, n_popped, item), index_of(item)
@@ -130,11 +130,11 @@ def _fill_stack(scorer: Scorer, found: Options, limits: Limits, space: Space, n_
 
 @kernel(inline=True)
 def _neighbours(found: Options, space: Space, index: int) -> tuple[tuple[int, int], tuple[int, int]]:
-    """The next option; and, along the cube's first column only, the next hypothesis. So no cell comes twice."""
-    previous, at = np.int64(space.candidates[index].previous), np.int64(space.candidates[index].option)
+    """The next option, and the next hypothesis in the cube's first column only, so no cell comes twice."""
+    previous, at = as_int(space.candidates[index].previous), as_int(space.candidates[index].option)
     option = found.options[at]
     in_first_column = at == found.first[option.start, option.end - option.start - 1]
-    sibling = np.int64(space.hypotheses[previous].sibling) if in_first_column else -1
+    sibling = as_int(space.hypotheses[previous].sibling) if in_first_column else -1
     return (-1 if option.last else previous, at + 1), (sibling, at)
 
 

@@ -9,7 +9,7 @@ from otherwords import progress
 from otherwords.parallel import thread_map
 from otherwords.phrase import smoothing
 from otherwords.phrase.bitext import Bitext
-from otherwords.phrase.counts import Shard, count_pairs, distinct_rows, shard_starts
+from otherwords.phrase.counts import Shard, count_pairs, distinct_rows, shard_starts, without_long_singletons
 from otherwords.phrase.extract import Evidence, extract
 from otherwords.phrase.hashing import number_keys
 from otherwords.phrase.lexical import token_logps
@@ -18,6 +18,7 @@ from otherwords.text.vocabulary import offsets_of
 
 MAX_PHRASE_LENGTH = 16
 MAX_TRANSLATIONS = 40  # kept for each source phrase
+LARGE_CORPUS_TOKENS = 5_000_000  # past this, phrases seen once would be most of the memory
 SCORE_UNIT = 1 / 256  # of the fixed-point natural logs in an entry
 
 ENTRY = np.dtype(
@@ -52,7 +53,10 @@ def build_table(
     with progress.step("Extracting phrases", len(bitext.source.ids)) as advance:
 
         def count_shard(starts: NDArray[np.int32]) -> Shard:
-            shard = count_pairs(extract(bitext, source, target, starts, max_length))
+            occurrences = extract(bitext, source, target, starts, max_length)
+            if len(bitext.source.ids) > LARGE_CORPUS_TOKENS:
+                occurrences = without_long_singletons(occurrences)
+            shard = count_pairs(occurrences)
             advance(len(starts))
             return shard
 

@@ -42,7 +42,7 @@ class PhraseTranslator(Translator):
             return [Candidate("", 0.0)]
         lexicon, names = self.model.lexicon, self.model.feature_names
         known = lexicon.target_words.words
-        # A word that the target side never had gets an id past the vocabulary, and comes out as it was spelled.
+        # A word that the target side never had gets an id past the vocabulary, and keeps its spelling.
         copies = [
             lexicon.target_words.get(token.lower(), len(known) + tokens.index(token)) for token in tokens
         ]

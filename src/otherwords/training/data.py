@@ -82,7 +82,7 @@ def _check(report: Report, lenient: bool) -> None:
     faulty = sum(report.dropped[reason] for reason in ("length", "ratio", "copy"))
     if faulty > _MOST_FAULTY * (faulty + report.kept) and not lenient:
         raise InputError(
-            f"cleaning would drop over {_MOST_FAULTY:.0%} of the pairs. Check that the two sides are aligned, "
+            f"cleaning would drop over {_MOST_FAULTY:.0%} of the pairs. Check that the sides are aligned, "
             f"or pass --no-clean. {report.summary(examples=True)}"
         )
 

@@ -10,21 +10,15 @@ from otherwords.align.aligner import align
 from otherwords.align.links import Links
 from otherwords.errors import ModelError
 from otherwords.files.model_folder import open_model, write_model
-from otherwords.text.vocabulary import Sentences, Vocabulary
+from otherwords.training.phrase.corpus import TokenisedCorpus
 
 logger = logging.getLogger(__name__)
 
 _KIND, _VERSION = "links", 1
 
 
-def align_or_resume(
-    source: Sentences,
-    target: Sentences,
-    source_words: Vocabulary,
-    target_words: Vocabulary,
-    folder: Path,
-    threads: int | None,
-) -> Links:
+def align_or_resume(corpus: TokenisedCorpus, folder: Path, threads: int | None) -> Links:
+    source, target, source_words, target_words = corpus[:4]
     digest = xxhash.xxh3_128("\n".join([*source_words, *target_words]).encode())
     for array in (*source, *target):
         digest.update(np.ascontiguousarray(array).data)

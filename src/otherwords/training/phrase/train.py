@@ -5,15 +5,14 @@ import shutil
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-
-import numpy as np
+from typing import Any, NamedTuple
 
 from otherwords import progress
 from otherwords.errors import InputError
 from otherwords.files.atomic import refuse_overwriting
-from otherwords.files.corpus import Pair
 from otherwords.files.lines import StrPath
 from otherwords.files.model_folder import check_replaceable
+from otherwords.files.staple import WeightedSet
 from otherwords.lm.kneser_ney import estimate
 from otherwords.lm.model import LanguageModel
 from otherwords.lm.ngrams import MAX_ORDER
@@ -22,15 +21,13 @@ from otherwords.phrase.bitext import make_bitext
 from otherwords.phrase.estimate import estimate_arrays, same_words
 from otherwords.phrase.features import untuned_weights
 from otherwords.phrase.lexicon import Lexicon
-from otherwords.phrase.model import PhraseModel, save_model
+from otherwords.phrase.model import Arrays, PhraseModel, save_model
 from otherwords.phrase.names import learn_names
 from otherwords.phrase.scorer import MAX_LANGUAGE_MODELS
 from otherwords.phrase.table import MAX_PHRASE_LENGTH
 from otherwords.text.languages import language_tag
-from otherwords.text.tokens import Tokenizer
-from otherwords.text.truecase import Truecaser, lower_case
-from otherwords.text.vocabulary import Vocabulary
 from otherwords.training.data import LENIENT, Data, hold_out, input_files, read_data, sample_by_weight
+from otherwords.training.phrase.corpus import TokenisedCorpus, tokenise
 from otherwords.training.phrase.saved_links import align_or_resume
 from otherwords.training.phrase.tuning import Objective, tune
 
@@ -86,69 +83,63 @@ def train_phrase(
         )
     refuse_overwriting(output, [*input_files([*inputs, dev, *exclude], source, target), *language_models])
     check_replaceable(output)
+    more_language_models = [open_lm(path) for path in language_models]
     unfinished = Path(output).resolve().with_name(f".{Path(output).resolve().name}.unfinished")
-    estimator = _Estimator(
-        source, target, settings, [open_lm(path) for path in language_models], unfinished, threads
-    )
-    data = read_data(inputs, source, target, dev, exclude, None if settings.clean else LENIENT)
-    model, scores = _estimate_and_tune(data, estimator)
-    about = {**data.summary, "licence": licence}
+    rules = None if settings.clean else LENIENT
+    plan = _plan(read_data(inputs, source, target, dev, exclude, rules), source, target, settings)
+
+    def untuned(corpus: TokenisedCorpus) -> PhraseModel:
+        lexicon, arrays = _estimate(corpus, settings, more_language_models, unfinished, threads)
+        return PhraseModel(source, target, lexicon, arrays, untuned_weights(len(arrays.language_models)))
+
+    model = untuned(plan.corpus)
+    scores: list[float] = []
+    if plan.dev:
+        weights, scores = tune(model, plan.dev, settings.objective, settings.rounds, threads)
+        model = replace(untuned(plan.whole) if plan.whole else model, weights=weights)
     with progress.step("Saving the model"):
+        about = {**plan.summary, "licence": licence}
         save_model(model, output, settings=asdict(settings), data=about, tuning=[round(s, 2) for s in scores])
     shutil.rmtree(unfinished, ignore_errors=True)
     logger.info("Wrote %s, with %s phrase pairs.", output, f"{len(model.arrays.table.entries):,}")
 
 
-def _estimate_and_tune(data: Data, estimator: "_Estimator") -> tuple[PhraseModel, list[float]]:
-    settings = estimator.settings
-    if not settings.rounds:
-        return estimator.estimate(data), []
-    split = data if data.dev else hold_out(data, _HELD_OUT_SENTENCES, _HELD_OUT_SETS)
-    if not data.dev and (len(split.dev) < _FEWEST_TO_TUNE or not (split.pairs or split.sets)):
+class _Plan(NamedTuple):
+    """What to train and tune on. It holds no training text, so that memory is free for the steps after."""
+
+    corpus: TokenisedCorpus
+    dev: list[WeightedSet]
+    whole: TokenisedCorpus | None  # with the held-out slice put back, to train on after tuning
+    summary: dict[str, Any]
+
+
+def _plan(data: Data, source: str, target: str, settings: Settings) -> _Plan:
+    def tokenised(part: Data) -> TokenisedCorpus:
+        return tokenise(part.pairs + sample_by_weight(part.sets, settings.draws_per_set), source, target)
+
+    if data.dev or not settings.rounds:
+        return _Plan(tokenised(data), data.dev if settings.rounds else [], None, data.summary)
+    split = hold_out(data, _HELD_OUT_SENTENCES, _HELD_OUT_SETS)
+    if len(split.dev) < _FEWEST_TO_TUNE or not (split.pairs or split.sets):
         logger.info("Too few sentences to hold some out for tuning: using the untuned weights.")
-        return estimator.estimate(data), []
-    model = estimator.estimate(split)
-    weights, scores = tune(model, split.dev, settings.objective, settings.rounds, estimator.threads)
-    if split is not data and len(data.pairs) + settings.draws_per_set * len(data.sets) <= _SMALL_CORPUS_PAIRS:
-        model = estimator.estimate(data)
-    return replace(model, weights=weights), scores
+        return _Plan(tokenised(data), [], None, data.summary)
+    small = len(data.pairs) + settings.draws_per_set * len(data.sets) <= _SMALL_CORPUS_PAIRS
+    return _Plan(tokenised(split), split.dev, tokenised(data) if small else None, data.summary)
 
 
-@dataclass(frozen=True)
-class _Estimator:
-    source: str
-    target: str
-    settings: Settings
-    more_language_models: list[LanguageModel]
-    unfinished: Path
-    threads: int | None
-
-    def estimate(self, data: Data) -> PhraseModel:
-        """A model with untuned weights."""
-        settings, threads = self.settings, self.threads
-        pairs: list[Pair] = data.pairs + sample_by_weight(data.sets, settings.draws_per_set)
-        tokenizers = Tokenizer(self.source), Tokenizer(self.target)
-        cased_source_words, cased_target_words = Vocabulary(), Vocabulary()
-        with progress.step("Tokenising"):
-            cased_source = tokenizers[0].encode((pair.source for pair in pairs), cased_source_words)
-            cased_target = tokenizers[1].encode((pair.target for pair in pairs), cased_target_words)
-            truecaser = Truecaser.train(cased_target, cased_target_words)
-            source, source_words = lower_case(cased_source, cased_source_words)
-            target, target_words = lower_case(cased_target, cased_target_words)
-        links = align_or_resume(source, target, source_words, target_words, self.unfinished, threads)
-        bitext = make_bitext(source, target, *links)
-        capitalised = np.array([word.istitle() for word in cased_source_words])[cased_source.ids]
-        names = learn_names(bitext, capitalised, same_words(source_words, target_words))
-        with progress.step("Estimating the language model"):
-            lms = [estimate(target, target_words, settings.order, threads), *self.more_language_models]
-        arrays = estimate_arrays(
-            bitext,
-            source_words,
-            target_words,
-            lms,
-            settings.max_phrase_length,
-            settings.operation_order,
-            threads,
-        )
-        lexicon = Lexicon(*tokenizers, source_words, target_words, names, truecaser)
-        return PhraseModel(self.source, self.target, lexicon, arrays, untuned_weights(len(lms)))
+def _estimate(
+    corpus: TokenisedCorpus,
+    settings: Settings,
+    more_language_models: list[LanguageModel],
+    unfinished: Path,
+    threads: int | None,
+) -> tuple[Lexicon, Arrays]:
+    words = corpus.source_words, corpus.target_words
+    bitext = make_bitext(corpus.source, corpus.target, *align_or_resume(corpus, unfinished, threads))
+    names = learn_names(bitext, corpus.capitalised, same_words(*words))
+    with progress.step("Estimating the language model"):
+        lms = [estimate(corpus.target, corpus.target_words, settings.order, threads), *more_language_models]
+    arrays = estimate_arrays(
+        bitext, *words, lms, settings.max_phrase_length, settings.operation_order, threads
+    )
+    return Lexicon(*corpus.tokenizers, *words, names, corpus.truecaser), arrays

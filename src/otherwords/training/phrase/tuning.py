@@ -25,7 +25,7 @@ Objective = Literal["bleu", "f1"]
 _N_BEST = 100
 _SEARCH = SearchSettings(pop_limit=200)
 _MOST_REFERENCES = 5  # the heaviest; against hundreds, nearly any n-gram matches
-_SET_SIZE = 5  # weighted F1 is taken over this many of the best translations
+_SET_SIZES = 1, 2, 3, 5, 8  # weighted F1 is taken over the best translations, as many as suits them
 
 
 class Tuned(NamedTuple):
@@ -104,12 +104,12 @@ class _TuningSet:
     ) -> tuple[float, NDArray[np.float64]]:
         """The lists' score, and what each candidate would score alone."""
         spell = self._words.words.__getitem__
-        total, alone = 0.0, []
+        totals, alone = np.zeros(len(_SET_SIZES)), []
         for one, gold in zip(lists, golds, strict=True):
             texts = [self._detokenize(map(spell, words.tolist())) for words in one.words]
-            total += weighted_f1(gold, texts[:_SET_SIZE])
+            totals += [weighted_f1(gold, texts[:size]) for size in _SET_SIZES]
             alone += [weighted_f1(gold, [text]) for text in texts]
-        return 100 * total / len(lists), np.array(alone)
+        return 100 * float(totals.max()) / len(lists), np.array(alone)
 
     def _merge(self, owners: NDArray[np.int64], *columns: NDArray[np.float64]) -> None:
         owners = np.concatenate([self._owners, owners])
