@@ -11,6 +11,11 @@ import typer
 from otherwords.files.corpus import CORPUS_HELP, Corpus
 from otherwords.text.languages import language_tag
 
+
+def _language(text: str | None) -> str | None:
+    return None if text is None else language_tag(text)
+
+
 Corpora = Annotated[
     list[str] | None,
     typer.Option(
@@ -31,10 +36,10 @@ PairOutputs = Annotated[
     ),
 ]
 Source = Annotated[
-    str | None, typer.Option("--from", metavar="LANG", parser=language_tag, help="The source language.")
+    str | None, typer.Option("--from", metavar="LANG", callback=_language, help="The source language.")
 ]
 Target = Annotated[
-    str | None, typer.Option("--to", metavar="LANG", parser=language_tag, help="The target language.")
+    str | None, typer.Option("--to", metavar="LANG", callback=_language, help="The target language.")
 ]
 Side = Annotated[
     Literal["both", "source", "target"],

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from otherwords.corpus.characters import NEWLINE, TAB
-from otherwords.files.corpus import Corpus, Pair, open_corpus, pairs_of, parse_corpus, parse_tsv, read_pairs
-from otherwords.files.lines import decode
+from otherwords.files.corpus import Corpus, Pair, corpus_bytes, pairs_of, parse_corpus, parse_tsv
+from otherwords.files.utf8 import normalized
 from otherwords.parallel import batched
 
 _PAIRS_IN_A_BLOCK = 8192
@@ -62,9 +62,7 @@ def split_sides(tsv: bytes) -> Block:
 
 def read_blocks(corpus: Corpus) -> Iterator[Block]:
     """The same pairs as `read_pairs` gives."""
-    if len(corpus.paths) == 2:
-        return blocks_of(read_pairs(corpus))
-    form, raw = open_corpus(corpus.name)
+    form, raw = corpus_bytes(corpus)
     return (
         _tsv_blocks(corpus, raw) if form == "lines" else blocks_of(pairs_of(parse_corpus(corpus, form, raw)))
     )
@@ -73,11 +71,11 @@ def read_blocks(corpus: Corpus) -> Iterator[Block]:
 def _tsv_blocks(corpus: Corpus, raw_blocks: Iterable[bytes]) -> Iterator[Block]:
     first_line = 1
     for raw in raw_blocks:
-        text = decode(raw, corpus.name, first_line)
-        block = split_sides(text.encode())
-        has_header = first_line == 1 and not list(parse_tsv([text[: text.index("\n")]], corpus))
+        tsv = normalized(raw, corpus.name, first_line)
+        block = split_sides(tsv)
+        has_header = first_line == 1 and not list(parse_tsv([tsv[: tsv.index(b"\n")].decode()], corpus))
         if has_header or not _is_tidy(block):
-            lines = text.split("\n")[:-1]
+            lines = tsv.decode().split("\n")[:-1]
             yield block_of(parse_tsv(lines, corpus, first_line))
             first_line += len(lines)
         else:

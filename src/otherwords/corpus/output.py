@@ -15,6 +15,8 @@ def check_outputs(outputs: Sequence[str], inputs: Sequence[str], others: Iterabl
     """Raise unless `outputs` can take pairs, and neither they nor `others` would destroy a file."""
     if len(outputs) > 2:
         raise InputError("-o is given more than twice. Name one TSV file, or a source and a target file.")
+    if inputs.count("-") > 1:
+        raise InputError("can be read only once. Name a file for the other inputs.", "-")
     every_output = [*outputs, *filter(None, others)]
     places = [Path(output).resolve() for output in every_output]
     for output, place in zip(every_output, places, strict=True):

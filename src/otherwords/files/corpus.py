@@ -7,20 +7,22 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain, zip_longest
+from itertools import chain, islice
 from pathlib import Path
 from string import whitespace
 from typing import Literal, NamedTuple
 
 from otherwords.errors import InputError
-from otherwords.files.lines import StrPath, decode, open_bytes, read_byte_blocks, read_lines
+from otherwords.files.lines import StrPath, decode, open_bytes, read_byte_blocks
 from otherwords.files.staple import WeightedSet, looks_like_staple, parse_staple
 from otherwords.files.tmx import parse_tmx
+from otherwords.files.utf8 import read_utf8_blocks
 
 CORPUS_HELP = "A TSV, TMX or STAPLE file, two aligned files as SOURCE,TARGET, or a folder of corpora."
 
 Form = Literal["lines", "staple", "tmx"]
 
+_PAIRS_PASTED = 8192
 _ENDING = re.compile(r"(\.txt)?(\.gz)?$", re.IGNORECASE)
 _CORPUS_NAME = re.compile(r"(?!readme|licen[cs]e).*\.(tsv|tab|tmx|txt)(\.gz)?", re.IGNORECASE)
 _XML_START = re.compile(rb"(\xef\xbb\xbf)?\s*<(\?xml|tmx|!DOCTYPE tmx)")
@@ -106,9 +108,7 @@ def read_corpus(corpus: Corpus, plain_lines: bool = False) -> Iterator[Pair | We
 
     With `plain_lines`, for callers that use one side, a line with no tab stands for both sides.
     """
-    if len(corpus.paths) == 2:
-        return _read_aligned(*corpus.paths)
-    form, blocks = open_corpus(corpus.name)
+    form, blocks = corpus_bytes(corpus)
     if plain_lines and form == "lines":
         lines = _lines(blocks, corpus.name)
         return parse_tsv((line if "\t" in line else f"{line}\t{line}" for line in lines), corpus)
@@ -142,6 +142,10 @@ def read_sentences(name: StrPath, source: str | None = None, target: str | None 
         else:
             rows = pairs_of(parse_corpus(Corpus((path,), source, target), form, blocks))
         yield from filter(str.strip, chain.from_iterable(rows))
+
+
+def corpus_bytes(corpus: Corpus) -> tuple[Form, Iterator[bytes]]:
+    return ("lines", _pasted(*corpus.paths)) if len(corpus.paths) == 2 else open_corpus(corpus.name)
 
 
 def open_corpus(path: str) -> tuple[Form, Iterator[bytes]]:
@@ -218,15 +222,27 @@ def _is_header(pair: Pair, corpus: Corpus) -> bool:
     return names in (("source", "target"), ("src", "tgt"), languages)
 
 
-def _read_aligned(source_path: str, target_path: str) -> Iterator[Pair]:
-    rows = zip_longest(read_lines(source_path), read_lines(target_path))
-    for n_shared, (source, target) in enumerate(rows):
-        if source is None or target is None:
-            n_longer = n_shared + 1 + sum(1 for _ in rows)
-            counts = (n_shared, n_longer) if source is None else (n_longer, n_shared)
+def _pasted(source_path: str, target_path: str) -> Iterator[bytes]:
+    """Two aligned files as TSV."""
+    sources, targets = _byte_lines(source_path), _byte_lines(target_path)
+    n_sources = n_targets = 0
+    while True:
+        left, right = list(islice(sources, _PAIRS_PASTED)), list(islice(targets, _PAIRS_PASTED))
+        n_sources, n_targets = n_sources + len(left), n_targets + len(right)
+        if n_sources != n_targets:
             raise InputError(
-                f"has {counts[0]:,} lines, but {target_path} has {counts[1]:,}. "
-                "Aligned files need the same number.",
+                f"has {n_sources + sum(1 for _ in sources):,} lines, but {target_path} has "
+                f"{n_targets + sum(1 for _ in targets):,}. Aligned files need the same number.",
                 source_path,
             )
-        yield Pair(source.replace("\t", " ").strip(whitespace), target.replace("\t", " ").strip(whitespace))
+        if not left:
+            return
+        parts = [b"", b"\t", b"", b"\n"] * len(left)
+        parts[0::4], parts[2::4] = left, right
+        yield b"".join(parts)
+
+
+def _byte_lines(path: str) -> Iterator[bytes]:
+    return chain.from_iterable(
+        block.replace(b"\t", b" ").split(b"\n")[:-1] for block in read_utf8_blocks(path)
+    )

@@ -11,8 +11,10 @@ from numpy.typing import NDArray
 from otherwords.errors import ModelError
 from otherwords.files.model_folder import ModelFolder, ModelWriter
 from otherwords.kernel import kernel
-from otherwords.lm.tables import NO_CONTEXT, Tables, step, tables_of
+from otherwords.lm.tables import NO_CONTEXT, Tables, prefetch_step, step, tables_of
 from otherwords.text.vocabulary import Sentences
+
+_LANES = 32
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -67,18 +69,41 @@ def score_sentences(tables: Tables, sentences: Sentences) -> NDArray[np.float64]
     ids, offsets = np.require(sentences.ids, np.int32, "CW"), np.require(sentences.offsets, np.int64, "CW")
     if offsets[0] < 0 or offsets[-1] > len(ids) or (sentences.lengths < 0).any():
         raise ValueError("offsets must rise within the ids")
-    log10p = np.empty(sentences.n_sentences)
-    _score(tables, ids, offsets, log10p)
+    log10p = np.zeros(sentences.n_sentences)
+    _score(tables, ids, offsets, log10p, np.empty((3, _LANES), np.int64))
     return log10p
 
 
 @kernel
 def _score(
-    tables: Tables, ids: NDArray[np.int32], offsets: NDArray[np.int64], totals: NDArray[np.float64]
+    tables: Tables,
+    ids: NDArray[np.int32],
+    offsets: NDArray[np.int64],
+    totals: NDArray[np.float64],
+    lanes: NDArray[np.int64],
 ) -> None:
-    for sentence in range(len(totals)):
-        state, total, stop = tables.begin, 0.0, offsets[sentence + 1]
-        for i in range(offsets[sentence], stop + 1):
-            log10p, after = step(tables, state, ids[i] if i < stop else tables.end)
-            state, total = int(after), total + float(log10p)
-        totals[sentence] = total
+    """Many sentences go abreast, so that one's next state is fetched while the others take their steps."""
+    sentences, positions, states = lanes[0], lanes[1], lanes[2]
+    n_lanes = n_started = lane = 0
+    while n_lanes or n_started < len(totals):
+        if lane == n_lanes:
+            if n_lanes < len(sentences) and n_started < len(totals):
+                sentences[lane], positions[lane], states[lane] = n_started, offsets[n_started], tables.begin
+                n_lanes, n_started = n_lanes + 1, n_started + 1
+            else:
+                lane = 0
+        sentence, at = sentences[lane], positions[lane]
+        ends = at == offsets[sentence + 1]
+        log10p, state = step(tables, states[lane], tables.end if ends else ids[at])
+        totals[sentence] += log10p
+        if ends:
+            n_lanes -= 1
+            sentences[lane], positions[lane], states[lane] = (
+                sentences[n_lanes],
+                positions[n_lanes],
+                states[n_lanes],
+            )
+        else:
+            positions[lane], states[lane] = at + 1, state
+            prefetch_step(tables, state)
+            lane += 1

@@ -20,6 +20,7 @@ from otherwords.errors import InputError
 from otherwords.kernel import kernel
 from otherwords.lm.ngrams import NGrams
 from otherwords.parallel import thread_map
+from otherwords.prefetch import prefetch
 
 NO_CONTEXT = 0
 
@@ -62,6 +63,13 @@ def step(tables: Tables, state: int, word: int) -> tuple[np.float32, np.int32]:
         at = np.int64(_cell(cells, at + 2))
     place = _WIDTH * (1 + known)
     return log10p + _float(cells, place + 1), _cell(cells, place + 2)
+
+
+@kernel(inline=True)
+def prefetch_step(tables: Tables, state: Any) -> None:
+    """Start fetching what a step from `state` will read first."""
+    prefetch(tables.cells, state)
+    prefetch(tables.cells, state + 2 * _WIDTH)
 
 
 @kernel(inline=True)

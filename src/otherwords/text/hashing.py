@@ -10,10 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from otherwords.kernel import kernel
+from otherwords.prefetch import prefetch
 
 # Stored phrase tables hold hashes made from SEED and `extend_hash`, so neither may change.
 SEED = np.uint64(0xCBF29CE484222325)
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+_AHEAD = 12
 _WORD = re.compile(rb"\S+")
 _NEWLINE, _SPACE = b"\n "
 
@@ -132,6 +134,11 @@ def first_sights(ids: NDArray[np.int32], n_before: int) -> NDArray[np.bool_]:
     return np.diff(np.maximum.accumulate(np.maximum(ids, n_before - 1)), prepend=n_before - 1) > 0
 
 
+@kernel(inline=True)
+def _first_slot(hashed: Any, n_slots: int) -> Any:
+    return np.int64((hashed * _MULTIPLIER >> np.uint64(32)) * np.uint64(n_slots) >> np.uint64(32))
+
+
 @kernel
 def _look_up(
     slots: NDArray[np.int32],
@@ -143,7 +150,10 @@ def _look_up(
 ) -> tuple[int, int]:
     """Stops when `known` is full. Gives the number of hashes done, and the new size."""
     for i in range(len(hashes)):
-        slot = np.int64((hashes[i] * _MULTIPLIER >> np.uint64(32)) * np.uint64(len(slots)) >> np.uint64(32))
+        if i + 2 * _AHEAD < len(hashes):
+            prefetch(slots, _first_slot(hashes[i + 2 * _AHEAD], len(slots)))
+            prefetch(known, slots[_first_slot(hashes[i + _AHEAD], len(slots))])
+        slot = _first_slot(hashes[i], len(slots))
         while slots[slot] >= 0 and known[slots[slot]] != hashes[i]:
             slot = slot + 1 if slot + 1 < len(slots) else np.int64(0)
         if adding and slots[slot] < 0:
