@@ -145,7 +145,10 @@ class Morphology:
         return Reading(lexeme, values, lexeme.labels.union(names, *values.values()))
 
     def inflect(self, lexeme: Lexeme, values: Values) -> tuple[str, Reading] | None:
-        """The one form that fits `values`. None if there is none, or if they leave the form open."""
+        """The one form that fits `values`. None if there is none, or if they leave the form open.
+
+        A feature that `values` does not have is taken from the paradigm's first cell.
+        """
         return self._inflected(lexeme, frozenset(values.items()))
 
     def _inflect(
@@ -158,6 +161,9 @@ class Morphology:
             for slot in row
             if slot.endings and _fits(slot.values, wanted)
         ]
+        for name, first in slots[0].values.items() if slots else ():
+            if name not in wanted:
+                slots = [slot for slot in slots if slot.values.get(name, first) == first]
         if len({slot.endings[0] for slot in slots}) != 1 or not _fits(lexeme.values, wanted):
             return None
         form = lexeme.stem + slots[0].endings[0]

@@ -44,7 +44,7 @@ def suggestion(name: str, known: list[str]) -> str:
 class Grammar:
     def __init__(self, target: str):
         self.target, self.language = language_tag(target), base_language(target)
-        self.origin = "pack"  # the file being read, as choices name it
+        self.authored = False  # whether the file being read is an author's
         self.kinds = {LEARNED: "Substitutions learned by `train answers`, or listed with `swap`"}
         self.varieties: dict[str, Variety] = {}
         self.labels = set(BUILT_IN_TAGS)

@@ -34,12 +34,14 @@ class Split(NamedTuple):
 @dataclass
 class Joins:
     bans: list[tuple[Test, Test]] = field(default_factory=list)
+    whole: dict[str, Test] = field(default_factory=dict)  # forms that are not split before such a word
     _by_right: dict[str, list[Join]] = field(default_factory=dict)
     _by_joined: dict[str, list[Join]] = field(default_factory=dict)
 
     def add(self, join: Join) -> None:
         self._by_right.setdefault(join.right, []).append(join)
-        self._by_joined.setdefault(join.joined, []).append(join)
+        if join.joined != join.left:
+            self._by_joined.setdefault(join.joined, []).append(join)
 
     def banned(self, left: Token, right: Token) -> bool:
         return any(first.passes(left.tags) and second.passes(right.tags) for first, second in self.bans)
@@ -51,11 +53,17 @@ class Joins:
                 return Token(left.text.removesuffix(join.left) + join.joined, right.tags, left.tight_left)
         return None
 
-    def split(self, form: str, morphology: Morphology) -> Split | None:
-        """The two words that `form` stands for, if it is not a word itself."""
-        splits = list(self._splits(form))
-        if not splits or morphology.known(form):
+    def split(self, form: str, morphology: Morphology, following: str = "") -> Split | None:
+        """The two words that `form` stands for, if any, given the word that follows it."""
+        if "-" in form and morphology.known(form):
             return None
+        if (
+            form in self.whole
+            and following
+            and self.whole[form].passes(morphology.readings(following)[0].tags)
+        ):
+            return None
+        splits = self._splits(form)
         known = (split for split in splits if morphology.known(split.right))
         return max(known, key=lambda split: bool(morphology.known(split.left)), default=None)
 

@@ -26,7 +26,7 @@ class Choice:
     prior: float
     variety: str = ""
     seen: int = 0
-    origin: str = "pack"
+    authored: bool = False  # from a file that an author passed, so its prior is their word
     before: str = ""
     after: str = ""
     span: tuple[int, int] = (0, 0)  # of `before`, among the sentence's `split_words`

@@ -27,13 +27,20 @@ def has_pack(language: str) -> bool:
     return (PACKS / base_language(language)).is_dir()
 
 
-def load_pack(language: str, rules: Iterable[StrPath] = ()) -> "Pack":
-    """The pack of a language (empty if it has none) with further rule files. `pt-BR` keeps to that variety."""
+def load_pack(language: str, rules: Iterable[StrPath] = (), learned: Iterable[StrPath] = ()) -> "Pack":
+    """The pack of a language (empty if it has none), with a model's `learned` files and an author's `rules`.
+
+    A tag such as `pt-BR` keeps to that variety.
+
+    >>> lattice = load_pack("pt-BR").lattice("I have a cat.", "Eu tenho um gato.", without=["synonym"])
+    >>> [variant.text for variant in lattice.search(4)]
+    ['Eu tenho um gato.', 'Tenho um gato.', 'Eu tenho uma gata.', 'Tenho uma gata.']
+    """
     grammar = Grammar(language)
-    for path in sorted((PACKS / grammar.language).glob("*.rules")):
-        read_rule_file(grammar, path, "pack")
-    for file in rules:
-        read_rule_file(grammar, file, str(file))
+    for path in (*sorted((PACKS / grammar.language).glob("*.rules")), *learned):
+        read_rule_file(grammar, path, authored=False)
+    for path in rules:
+        read_rule_file(grammar, path, authored=True)
     return Pack(grammar)
 
 

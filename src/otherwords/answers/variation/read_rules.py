@@ -10,18 +10,22 @@ from otherwords.answers.variation.patterns import is_tag
 from otherwords.answers.variation.rules import Condition, Output, Rule, parse_step
 from otherwords.answers.variation.sentence import Sentence
 from otherwords.answers.variation.statements import Statement, read_statements
-from otherwords.answers.variation.substitutions import FORMAT_VERSION, parse_prior, parse_substitution
+from otherwords.answers.variation.substitutions import (
+    DEFAULT_PRIOR,
+    FORMAT_VERSION,
+    parse_prior,
+    parse_substitution,
+)
 from otherwords.errors import InputError
 from otherwords.files.lines import StrPath
 from otherwords.text.languages import base_language, language_tag
 
 _CLAUSE = re.compile(r"(?:^|\s)(if|unless|except|>)(?=\s|$)")
 _OUTPUT = re.compile(r"(.*?)(?:\s+(\d*\.\d+|1))?(?:\s+\(([\w-]+)\))?")
-_DEFAULT_PRIOR = 0.85
 
 
-def read_rule_file(grammar: Grammar, path: StrPath, origin: str) -> None:
-    grammar.origin = origin
+def read_rule_file(grammar: Grammar, path: StrPath, *, authored: bool) -> None:
+    grammar.authored = authored
     for statement in read_statements(path):
         with statement.blame():
             if statement.keyword not in _READERS:
@@ -74,6 +78,7 @@ def _prompt(grammar: Grammar, statement: Statement) -> None:
             raise InputError(f"cannot read {entry.strip()!r}. Write it like: prompt stems: bought = buy")
         for form in forms.split():
             tables[action].setdefault(form, []).extend(results.split())
+        grammar.labels.update(filter(is_tag, results.split()))
 
 
 def _define(grammar: Grammar, statement: Statement) -> None:
@@ -178,7 +183,7 @@ def _rule(grammar: Grammar, statement: Statement) -> None:
     outputs = [
         _output(grammar, name, output, condition, first=not index) for index, output in enumerate(texts)
     ]
-    grammar.rules[name] = Rule(kind, condition, outputs, grammar.origin)
+    grammar.rules[name] = Rule(kind, condition, outputs, grammar.authored)
 
 
 def _output(grammar: Grammar, name: str, text: str, condition: Condition, *, first: bool) -> Output:
@@ -186,7 +191,7 @@ def _output(grammar: Grammar, name: str, text: str, condition: Condition, *, fir
     assert match is not None
     items = [] if match[1] == "-" else match[1].split()
     steps = [parse_step(item, len(condition.pattern.groups), grammar.morphology) for item in items]
-    prior = parse_prior(match[2]) if match[2] else _DEFAULT_PRIOR
+    prior = parse_prior(match[2]) if match[2] else DEFAULT_PRIOR
     variety = grammar.variety(match[3]).tag if match[3] else ""
     return Output(name if first else f"{name}>{' '.join(items)}", steps, prior, variety)
 
@@ -194,7 +199,7 @@ def _output(grammar: Grammar, name: str, text: str, condition: Condition, *, fir
 def _swap(grammar: Grammar, statement: Statement) -> None:
     swap = parse_substitution(statement.text)
     grammar.check_kind(swap.kind)
-    grammar.substitutions.add(swap, grammar.origin)
+    grammar.substitutions.add(swap, grammar.authored)
 
 
 def _disable(grammar: Grammar, statement: Statement) -> None:
@@ -228,5 +233,6 @@ _READERS: dict[str, Callable[[Grammar, Statement], None]] = {
     "swap": _swap,
     "variety": _variety,
     "version": _version,
+    "whole": read_words.read_whole,
     "words": read_words.read_words,
 }

@@ -7,13 +7,14 @@ from otherwords.answers.variation.grammar import Grammar, suggestion
 from otherwords.answers.variation.joins import Join
 from otherwords.answers.variation.patterns import is_tag
 from otherwords.answers.variation.statements import Statement
+from otherwords.answers.variation.substitutions import DEFAULT_PRIOR
 from otherwords.answers.variation.synonyms import AGREEING, Member, SynonymSet
 from otherwords.errors import InputError
 
 _PARADIGM = re.compile(r"(\w+) +-(\S*)((?: +[A-Z][A-Z0-9.]*)?)(?: +for +(.+))?")
 _WORD_TYPE = re.compile(r"([A-Z][A-Z0-9.]*)(?: +by +(\w+))?")
 _SYNONYMS = re.compile(r"(\w+)(?: +([A-Z][A-Z0-9.]*)(?: +by +(\w+))?)?(?: +when +(\S+))?")
-_ENTRY = re.compile(r"([^:{]*)(?:\{(.*)_(.*)\})?\s*:(.+)")
+_ENTRY = re.compile(r"([^:{]*)(?:\{(.*)\b_\b(.*)\})?\s*:(.+)")
 _MEMBER = re.compile(r"(.+?)\s*(\?{0,3}|<)\s*(?:\(([\w-]+)\))?")
 _JOIN = re.compile(r"(\*?)([^\s.]+)(?:\.(\S+))? +\+ +([^\s.]+)(?:\.(\S+))? += +\*?(\S+)")
 _PRIORS = {"": 0.85, "?": 0.55, "??": 0.3, "???": 0.15, "<": 0.0}
@@ -138,6 +139,11 @@ def read_join(grammar: Grammar, statement: Statement) -> None:
         grammar.joins.add(Join(match[2], match[4], match[6], bool(match[1]), left_test, right_test))
 
 
+def read_whole(grammar: Grammar, statement: Statement) -> None:
+    forms, test = statement.halves(" before ", "nos before VERB")
+    grammar.joins.whole.update(dict.fromkeys(forms.lower().split(), grammar.patterns.test(test)))
+
+
 def read_synonyms(grammar: Grammar, statement: Statement) -> None:
     match = _SYNONYMS.fullmatch(statement.head)
     if match is None:
@@ -156,7 +162,7 @@ def read_synonyms(grammar: Grammar, statement: Statement) -> None:
                 for side in entry.group(2, 3)
             )
             members = [_member(grammar, member.strip(), tags, family) for member in entry[4].split(",")]
-            grammar.thesaurus.add(SynonymSet(kind, test, cues, (before, after), members, grammar.origin))
+            grammar.thesaurus.add(SynonymSet(kind, test, cues, (before, after), members, grammar.authored))
 
 
 def _member(grammar: Grammar, text: str, tags: list[str], family: str | None) -> Member:
@@ -169,4 +175,5 @@ def _member(grammar: Grammar, text: str, tags: list[str], family: str | None) ->
     lexeme = grammar.morphology.add_word(lemma, tags, family) if tags else Lexeme(lemma, "", UNINFLECTED, {})
     own = (variety.tag for variety in grammar.varieties.values() if match[1].lower() in variety.lemmas)
     variety = grammar.variety(match[3]).tag if match[3] else next(own, "")
-    return Member(words, head, lexeme, _PRIORS[match[2]], variety)
+    prior = DEFAULT_PRIOR if grammar.authored and not match[2] else _PRIORS[match[2]]
+    return Member(words, head, lexeme, prior, variety)

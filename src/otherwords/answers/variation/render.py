@@ -64,9 +64,9 @@ class Renderer:
 
     def _keep_spelling(self) -> None:
         """Neighbours that the author wrote apart stay apart, and are never banned."""
-        inner = {start + 1 for _, (start, end) in self._sentence.written if end - start > 1}
+        inner = {start + 1: form for form, (start, end) in self._sentence.written if end - start > 1}
         for position, (left, right) in enumerate(pairwise(self._originals), 1):
-            joined = self._joins.join(left, right) if position in inner else None
+            joined = Token(inner[position], right.tags) if position in inner else None
             self._between[left, right] = joined or _space(left, right)
 
     def text(self, chosen: int) -> str | None:

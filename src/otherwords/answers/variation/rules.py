@@ -77,7 +77,7 @@ class Rule:
     kind: str
     condition: Condition
     outputs: list[Output]
-    origin: str
+    authored: bool
 
     def propose(self, sentence: Sentence) -> Iterator[Proposal]:
         for spans in self.condition.matches(sentence):
@@ -86,7 +86,7 @@ class Rule:
                 if edit := _edit(sentence, groups, output.steps, self.kind):
                     edit.changes.add((id(self), spans[-1]))
                     yield (
-                        Choice(output.name, self.kind, output.prior, output.variety, origin=self.origin),
+                        Choice(output.name, self.kind, output.prior, output.variety, authored=self.authored),
                         edit,
                     )
 

@@ -19,10 +19,10 @@ from otherwords.answers.variation.forms import (
 from otherwords.answers.variation.joins import Joins
 from otherwords.answers.variation.patterns import Span, Test
 from otherwords.answers.variation.prompt import Prompt
-from otherwords.answers.variation.tokens import ANY, END, PUNCT, START, TOKEN, is_word
+from otherwords.answers.variation.tokens import ANY, END, PUNCT, START, TOKEN, is_word, split_words
 
-CAPITAL, COPIED, DIGITS, AGREES = "CAPITAL", "COPIED", "DIGITS", "AGREES"
-BUILT_IN_TAGS = frozenset([START, END, PUNCT, ANY, CAPITAL, COPIED, DIGITS, AGREES, GUESSED])
+CAPITAL, COPIED, DIGITS, CLEAR, AGREES = "CAPITAL", "COPIED", "DIGITS", "CLEAR", "AGREES"
+BUILT_IN_TAGS = frozenset([START, END, PUNCT, ANY, CAPITAL, COPIED, DIGITS, CLEAR, AGREES, GUESSED])
 
 # Stands where a sentence starts with a capital, until the words after it are settled.
 CAPITALISE = "\0"
@@ -72,7 +72,7 @@ class Sentence:
             if is_word(token):
                 if opening:
                     self._add_mark(CAPITALISE if token[0].isupper() else "", {START}, False, True)
-                self._add_word(token, opening)
+                self._add_word(token, opening, "".join(split_words(text[end : end + 40])[:1]))
                 opening = False
             elif token[0] in ".!?…" and not opening and not text[end : end + 1].isalnum():
                 self._add_mark(token, {PUNCT, END}, tight_left, tight_right)
@@ -96,10 +96,10 @@ class Sentence:
         reading = Reading(_NO_WORD, {}, frozenset([text, exact(text)]))
         self.cells.append(Cell(text, [reading], labels, tight_left, tight_right))
 
-    def _add_word(self, text: str, opening: bool) -> None:
+    def _add_word(self, text: str, opening: bool, following: str) -> None:
         form, start = text.lower(), len(self.cells)
         labels = {ANY, *self._word_labels(text, opening)}
-        split = None if CAPITAL in labels else self._joins.split(form, self._morphology)
+        split = None if CAPITAL in labels else self._joins.split(form, self._morphology, following)
         if split is None:
             self.cells.append(
                 Cell(text if CAPITAL in labels else form, [*self._morphology.readings(form)], labels)
@@ -110,6 +110,9 @@ class Sentence:
                 readings = self._morphology.readings(part)
                 fitting = [reading for reading in readings if test and test.passes(reading.tags)]
                 self.cells.append(Cell(part, fitting or [*readings], {ANY}, tight_left=part.startswith("-")))
+        for cell in self.cells[start:]:
+            if len({reading.lexeme.part for reading in cell.readings}) == 1:
+                cell.labels.add(CLEAR)
         self.written.append(Written(form, (start, len(self.cells))))
 
     def _word_labels(self, text: str, opening: bool) -> Iterator[str]:
@@ -124,6 +127,8 @@ class Sentence:
     def _is_name(self, form: str) -> bool:
         """Whether the first word would have its capital anywhere."""
         readings = self._morphology.known(form)
+        if self._joins.split(form, self._morphology):
+            return False
         if readings and all(CAPITAL in reading.tags for reading in readings):
             return True
         if form in self.prompt.inner_capitals and len(form) > 1:

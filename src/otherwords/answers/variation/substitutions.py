@@ -21,7 +21,7 @@ _QUOTED = r'"((?:[^"\\]|\\.)*)"'
 _LINE = re.compile(
     rf"{_QUOTED}\s*>\s*{_QUOTED}(?:\s+([\d.e-]+))?(?:\s+seen (\d+))?(?:\s+kind (\S+))?(?:\s+if (.+))?"
 )
-_DEFAULT_PRIOR = 0.9
+DEFAULT_PRIOR = 0.95
 
 
 class Substitution(NamedTuple):
@@ -33,10 +33,15 @@ class Substitution(NamedTuple):
 
     before: str
     after: str
-    prior: float = _DEFAULT_PRIOR
+    prior: float = DEFAULT_PRIOR
     seen: int = 0
     prompt_words: tuple[str, ...] = ()
     kind: str = LEARNED
+
+    @property
+    def rule(self) -> str:
+        """The name that its choices carry."""
+        return f"{self.kind}:{self.before}>{self.after}"
 
 
 def write_substitutions(substitutions: Iterable[Substitution], language: str, stream: TextIO) -> None:
@@ -82,7 +87,7 @@ def parse_substitution(text: str) -> Substitution:
     before, after = _unquote(match[1]).lower(), _unquote(match[2])
     if before.count(_WILD) > 1 or after.count(_WILD) > before.count(_WILD):
         raise InputError("a swap can have one * on its left, and only then one on its right. Remove a *.")
-    prior = parse_prior(match[3]) if match[3] else _DEFAULT_PRIOR
+    prior = parse_prior(match[3]) if match[3] else DEFAULT_PRIOR
     prompt_words = tuple(_unquote(cue).lower() for cue in cues)
     return Substitution(before, after, prior, int(match[4] or 0), prompt_words, match[5] or LEARNED)
 
@@ -92,13 +97,13 @@ class Substitutions:
     """Substitutions by their left side. A sentence's own phrases are looked up, so their number is no cost."""
 
     morphology: Morphology
-    _by_words: dict[str, list[tuple[Substitution, str]]] = field(default_factory=dict)
+    _by_words: dict[str, list[tuple[Substitution, bool]]] = field(default_factory=dict)
     _longest: int = 0
     _longest_wild: int = 0
 
-    def add(self, swap: Substitution, origin: str) -> None:
+    def add(self, swap: Substitution, authored: bool) -> None:
         words = swap.before.split()
-        self._by_words.setdefault(" ".join(words), []).append((swap, origin))
+        self._by_words.setdefault(" ".join(words), []).append((swap, authored))
         self._longest = max(self._longest, len(words))
         if _WILD in swap.before:
             self._longest_wild = max(self._longest_wild, len(words))
@@ -118,12 +123,11 @@ class Substitutions:
 
     def _propose_at(self, sentence: Sentence, words: list[Written]) -> Iterator[Proposal]:
         for key, stem in self._keys([word.form for word in words]):
-            for swap, origin in self._by_words.get(key, ()):
+            for swap, authored in self._by_words.get(key, ()):
                 if swap.prompt_words and not any(map(sentence.prompt.has_phrase, swap.prompt_words)):
                     continue
                 if edit := self._edit(sentence, words, swap.after.replace(_WILD, stem).split()):
-                    name = f"{swap.kind}:{swap.before}>{swap.after}"
-                    yield Choice(name, swap.kind, swap.prior, seen=swap.seen, origin=origin), edit
+                    yield Choice(swap.rule, swap.kind, swap.prior, seen=swap.seen, authored=authored), edit
 
     def _edit(self, sentence: Sentence, old: list[Written], new: list[str]) -> Edit | None:
         lead, trail = shared_ends([word.form for word in old], new)

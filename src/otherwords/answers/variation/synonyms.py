@@ -35,7 +35,7 @@ class SynonymSet(NamedTuple):
     cues: list[list[str]]  # the prompt must have one of these phrases, if there are any
     context: tuple[Pattern | None, Pattern | None]  # what must come just before and just after
     members: list[Member]
-    origin: str
+    authored: bool
 
 
 @dataclass
@@ -105,7 +105,10 @@ class Thesaurus:
                 edit.reword(cells, tuple(self._words(member, head)), head)
                 edit.set(head, member.lexeme.values)
                 name = f"{synonyms.kind}:{found.name}>{member.name}".lower()
-                yield Choice(name, synonyms.kind, member.prior, member.variety, origin=synonyms.origin), edit
+                yield (
+                    Choice(name, synonyms.kind, member.prior, member.variety, authored=synonyms.authored),
+                    edit,
+                )
 
     def _words(self, member: Member, head: int) -> Iterator[Word]:
         for index, word in enumerate(member.words):
