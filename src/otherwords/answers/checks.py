@@ -55,12 +55,10 @@ def _how_to_swap(row: CourseRow) -> str:
 
 def _check_row(row: CourseRow, source: str, target: str) -> None:
     """One row gives little evidence, so it is refused only when both of its cells point the same way."""
-    language = other_language(row.references[:1], target)
-    if language is None:
-        return
     if _are_swapped([row], source, target):
         raise row.error(f"the prompt is in {target} and the reference in {source}. Swap them. {_OVERRIDE}")
-    log.warning("%s", row.error(f"the reference {row.references[0]!r} looks like {language}, not {target}."))
+    if language := other_language(row.references[:1], target):
+        log.warning("%s", row.error(f"{row.references[0]!r} looks like {language}, not {target}."))
 
 
 def _are_swapped(rows: Sequence[CourseRow], source: str, target: str) -> bool:
