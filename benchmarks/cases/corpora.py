@@ -1,7 +1,7 @@
 """Cleaning and selection against OpusFilter, and our memory at ten times the data.
 
 Both read two aligned plain files, which is OpusFilter's form. Repeats of the corpus carry a number, so that
-they are not duplicates. Only otherwords also looks for duplicates and copies.
+they are not duplicates. Both drop duplicates; only otherwords also looks for untranslated copies.
 """
 
 import json
@@ -39,8 +39,17 @@ def compare_cleaning(bench, folder, filters, options, title, quality):
     usage = ours(bench, folder, "clean", *options)
     result, peers = Result("otherwords", usage, quality(folder)), []
     if bench.found("opusfilter"):
-        step = {"inputs": sides("all"), "outputs": sides("out"), "filters": filters, "n_jobs": bench.threads}
-        peers.append(Result("OpusFilter", opusfilter(bench, folder, [("filter", step)]), quality(folder)))
+        step = {
+            "inputs": sides("all"),
+            "outputs": sides("passed"),
+            "filters": filters,
+            "n_jobs": bench.threads,
+        }
+        steps = [
+            ("filter", step),
+            ("remove_duplicates", {"inputs": sides("passed"), "outputs": sides("out")}),
+        ]
+        peers.append(Result("OpusFilter", opusfilter(bench, folder, steps), quality(folder)))
     return Comparison(f"Cleaning {len(lines(folder / 'all.pt')):,} pairs {title}", result, peers)
 
 
@@ -102,7 +111,8 @@ def opusfilter(bench, folder, steps):
     (folder / "steps.yaml").write_text(
         json.dumps({"common": {"output_directory": str(folder)}, "steps": steps})
     )
-    return bench.run("opusfilter", "--overwrite", folder / "steps.yaml")
+    # Its jobs are processes, which crawl if each also runs a pool of BLAS threads.
+    return bench.run("env", "OMP_NUM_THREADS=1", "opusfilter", "--overwrite", folder / "steps.yaml")
 
 
 def sides(name):

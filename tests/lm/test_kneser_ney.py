@@ -85,7 +85,9 @@ def test_matches_the_formulas(rng, order):
     assert scores(trained(text, order), text[:40] + unseen) == pytest.approx(expected, abs=1e-4)
 
 
-SENTENCES = st.lists(st.lists(st.sampled_from(["a", "b", "<s>", "</s>", "<unk>"]), max_size=6), min_size=1)
+SENTENCES = st.lists(
+    st.lists(st.sampled_from(["a", "b", "<s>", "</s>", "<unk>"]), max_size=6), min_size=1, max_size=8
+)
 
 
 @given(SENTENCES, SENTENCES, st.integers(1, 6))

@@ -1,15 +1,21 @@
 """A corpus as blocks of TSV bytes, so that kernels can go through it with no Python string for each line."""
 
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from otherwords.corpus.characters import NEWLINE, TAB
-from otherwords.files.corpus import Corpus, Pair, corpus_bytes, pairs_of, parse_corpus, parse_tsv
+from otherwords.files.aligned import aligned_blocks
+from otherwords.files.corpus import Corpus, Pair, open_corpus, pairs_of, parse_corpus, parse_tsv
 from otherwords.files.utf8 import normalized
+from otherwords.kernel import kernel
 from otherwords.parallel import batched
+from otherwords.text.hashing import is_space
+from otherwords.text.vocabulary import offsets_of
+
+T = TypeVar("T")
 
 _PAIRS_IN_A_BLOCK = 8192
 
@@ -30,11 +36,17 @@ class Block(NamedTuple):
     def pair(self, index: int) -> Pair:
         return Pair(self.side(2 * index), self.side(2 * index + 1))
 
-    def lines(self, wanted: NDArray[np.bool_]) -> bytes:
-        """The TSV of the wanted pairs."""
-        edges = np.flatnonzero(np.diff(wanted, prepend=False, append=False))
-        runs, view = self.bounds[2 * edges].reshape(-1, 2).tolist(), self.data.data
-        return b"".join([view[start:stop] for start, stop in runs])
+    def take(self, wanted: NDArray[np.bool_]) -> "Block":
+        return Block(*self.gather(np.flatnonzero(np.repeat(wanted, 2))))
+
+    def column(self, side: int) -> NDArray[np.uint8]:
+        """One side as lines of text."""
+        return self.gather(np.arange(side, 2 * self.n_pairs, 2), ends=b"\n")[0]
+
+    def gather(
+        self, sides: NDArray[np.int64], ends: bytes = b"\t\n"
+    ) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:
+        return _gather(self.data, self.bounds[sides], self.bounds[sides + 1] - 1, ends)
 
 
 def block_of(pairs: Iterable[tuple[str, str]]) -> Block:
@@ -60,33 +72,83 @@ def split_sides(tsv: bytes) -> Block:
     return Block(data, np.concatenate([[0], ends + 1]))
 
 
+def join_blocks(blocks: Iterable[Block]) -> Block:
+    return split_sides(b"".join(block.data.data for block in blocks))
+
+
 def read_blocks(corpus: Corpus) -> Iterator[Block]:
     """The same pairs as `read_pairs` gives."""
-    form, raw = corpus_bytes(corpus)
-    return (
-        _tsv_blocks(corpus, raw) if form == "lines" else blocks_of(pairs_of(parse_corpus(corpus, form, raw)))
-    )
+    if len(corpus.paths) == 2:
+        return _tidied(corpus, aligned_blocks(*corpus.paths), lambda sides, _: _paste(*sides))
+    form, raw = open_corpus(corpus.name)
+    if form == "lines":
+        return _tidied(corpus, raw, lambda tsv, line: split_sides(normalized(tsv, corpus.name, line)))
+    return blocks_of(pairs_of(parse_corpus(corpus, form, raw)))
 
 
-def _tsv_blocks(corpus: Corpus, raw_blocks: Iterable[bytes]) -> Iterator[Block]:
+def _paste(sources: bytes, targets: bytes) -> Block:
+    both = split_sides(sources + targets)
+    return Block(*both.gather(np.arange(2 * both.n_pairs).reshape(2, -1).T.flatten()))
+
+
+def _tidied(corpus: Corpus, pieces: Iterable[T], to_block: Callable[[T, int], Block]) -> Iterator[Block]:
+    """A block with a header, a blank line or a stray tab is left to the line parser."""
     first_line = 1
-    for raw in raw_blocks:
-        tsv = normalized(raw, corpus.name, first_line)
-        block = split_sides(tsv)
-        has_header = first_line == 1 and not list(parse_tsv([tsv[: tsv.index(b"\n")].decode()], corpus))
-        if has_header or not _is_tidy(block):
-            lines = tsv.decode().split("\n")[:-1]
+    for piece in pieces:
+        block = to_block(piece, first_line)
+        if _has_one_tab_a_line(block) and not (first_line == 1 and _has_header(block, corpus)):
+            yield _trimmed(block)
+            first_line += block.n_pairs
+        else:
+            lines = block.data.tobytes().decode().split("\n")[:-1]
             yield block_of(parse_tsv(lines, corpus, first_line))
             first_line += len(lines)
-        else:
-            yield block
-            first_line += block.n_pairs
 
 
-def _is_tidy(block: Block) -> bool:
-    """Whether each line has one tab, and no side starts or ends with a space."""
-    data, bounds = block
-    ends = data[bounds[1:] - 1]
-    filled = np.diff(bounds) > 1
-    edges = data[np.concatenate([bounds[:-1][filled], bounds[1:][filled] - 2])]
-    return bool((ends[::2] == TAB).all() and (ends[1::2] == NEWLINE).all() and (edges > ord(" ")).all())
+def _has_one_tab_a_line(block: Block) -> bool:
+    ends = block.data[block.bounds[1:] - 1]
+    return bool((ends[::2] == TAB).all() and (ends[1::2] == NEWLINE).all())
+
+
+def _has_header(block: Block, corpus: Corpus) -> bool:
+    return not list(parse_tsv(["\t".join(block.pair(0))], corpus))
+
+
+def _trimmed(block: Block) -> Block:
+    """Without white space at either end of a side."""
+    starts, stops = block.bounds[:-1].copy(), block.bounds[1:] - 1
+    return Block(*_gather(block.data, starts, stops)) if _trim(block.data, starts, stops) else block
+
+
+@kernel
+def _trim(data: NDArray[np.uint8], starts: NDArray[np.int64], stops: NDArray[np.int64]) -> bool:
+    any_trimmed = False
+    for side in range(len(starts)):
+        while starts[side] < stops[side] and is_space(data[starts[side]]):
+            starts[side], any_trimmed = starts[side] + 1, True
+        while starts[side] < stops[side] and is_space(data[stops[side] - 1]):
+            stops[side], any_trimmed = stops[side] - 1, True
+    return any_trimmed
+
+
+def _gather(
+    data: NDArray[np.uint8], starts: NDArray[np.int64], stops: NDArray[np.int64], ends: bytes = b"\t\n"
+) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:
+    """The data and bounds of some spans, followed by each of `ends` in turn."""
+    new_bounds = offsets_of(stops - starts + 1)
+    gathered = np.empty(new_bounds[-1], np.uint8)
+    _copy(data, starts, new_bounds, gathered)
+    for turn, end in enumerate(ends):
+        gathered[new_bounds[1 + turn :: len(ends)] - 1] = end
+    gathered.flags.writeable = False  # as bytes are, so that kernels compile once
+    return gathered, new_bounds
+
+
+@kernel
+def _copy(
+    data: NDArray[np.uint8], starts: NDArray[np.int64], bounds: NDArray[np.int64], copies: NDArray[np.uint8]
+) -> None:
+    for side in range(len(starts)):
+        original, copy = data[starts[side] :], copies[bounds[side] : bounds[side + 1]]
+        for i in range(len(copy)):
+            copy[i] = original[i]

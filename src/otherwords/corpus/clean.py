@@ -139,13 +139,13 @@ class Cleaner:
     ) -> None:
         """Write the pairs that pass, in order. Nothing is written if `check` fails."""
 
-        def kept_lines() -> Iterator[bytes]:
+        def kept_pairs() -> Iterator[Block]:
             with step("Cleaning"):
                 for block, kept in self.judge(chain.from_iterable(map(read_blocks, corpora)), threads):
-                    yield block.lines(kept)
+                    yield block.take(kept)
             self.check(max_drop)
 
-        write_pairs(kept_lines(), outputs)
+        write_pairs(kept_pairs(), outputs)
 
     def _judge_each(self, block: Block) -> tuple[Block, NDArray[np.int64], NDArray[np.uint64]]:
         """Apply the rules that need no memory of other pairs."""

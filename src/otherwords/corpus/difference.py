@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from otherwords.corpus.blocks import Block, split_sides
+from otherwords.corpus.blocks import Block, join_blocks
 from otherwords.corpus.domain import Lexicon
 from otherwords.corpus.spool import Spool
 from otherwords.corpus.words import words_of
@@ -49,7 +49,7 @@ def cross_entropy_differences(
         return np.sum([model.bits_a_word(block) for model in models], axis=0)
 
     in_first, in_second = _two_samples(pool.n_pairs, domain.n_pairs)
-    first, second = (split_sides(b"".join(pool.lines(sample))) for sample in (in_first, in_second))
+    first, second = (join_blocks(pool.take(sample)) for sample in (in_first, in_second))
     models, scores = contrasts(first), np.empty(pool.n_pairs, np.float32)
     with step("Scoring pairs", pool.n_pairs) as advance:
         for place, found in thread_map(

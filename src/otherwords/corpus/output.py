@@ -7,6 +7,7 @@ from shutil import copyfileobj
 from tempfile import TemporaryFile
 from typing import IO
 
+from otherwords.corpus.blocks import Block
 from otherwords.errors import InputError
 from otherwords.files.atomic import refuse_overwriting, write_bytes
 
@@ -39,14 +40,10 @@ def _all_or_nothing(output: str) -> Iterator[IO[bytes]]:
             copyfileobj(held_back, stream)
 
 
-def write_pairs(tsv_blocks: Iterable[bytes], outputs: Sequence[str]) -> None:
+def write_pairs(blocks: Iterable[Block], outputs: Sequence[str]) -> None:
     """If the blocks fail part-way, nothing is written."""
     with ExitStack() as stack:
         streams = [stack.enter_context(_all_or_nothing(output)) for output in outputs]
-        for tsv in tsv_blocks:
-            if len(streams) == 1:
-                streams[0].write(tsv)
-            else:
-                sides = tsv.replace(b"\t", b"\n").split(b"\n")[:-1]
-                for side, stream in enumerate(streams):
-                    stream.write(b"\n".join([*sides[side::2], b""]))
+        for block in blocks:
+            for side, stream in enumerate(streams):
+                stream.write((block.data if len(streams) == 1 else block.column(side)).data)

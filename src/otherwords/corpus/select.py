@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from otherwords.corpus.blocks import Block, read_blocks, split_sides
+from otherwords.corpus.blocks import Block, read_blocks
 from otherwords.corpus.difference import cross_entropy_differences
 from otherwords.corpus.domain import SIDES, read_domain
 from otherwords.corpus.output import write_pairs
@@ -97,7 +97,7 @@ def select_pairs(
             raise InputError("has no pairs to select from. Check the input.", corpora[0].name)
         points = [] if held_out is None else sweep(pool, scores, held_out, sides, threads)
         kept = _lowest(scores, Size(count=best_point(points).pairs) if size == Size() else size)
-        write_pairs(pool.lines(kept), outputs)
+        write_pairs(pool.take(kept), outputs)
     return Selection(scores, kept, points)
 
 
@@ -109,7 +109,7 @@ def _hold_out(domain: Block, name: str) -> tuple[Block, Block]:
             name,
         )
     held = np.random.default_rng(0).permutation(domain.n_pairs) < min(domain.n_pairs // 10, _MOST_HELD_OUT)
-    return split_sides(domain.lines(~held)), split_sides(domain.lines(held))
+    return domain.take(~held), domain.take(held)
 
 
 def _lowest(scores: NDArray[np.float32], size: Size) -> NDArray[np.bool_]:

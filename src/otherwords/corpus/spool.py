@@ -34,8 +34,8 @@ class Spool:
             yield block, slice(first, first + block.n_pairs)
             first += block.n_pairs
 
-    def lines(self, wanted: NDArray[np.bool_]) -> Iterator[bytes]:
-        return (block.lines(wanted[place]) for block, place in self.placed())
+    def take(self, wanted: NDArray[np.bool_]) -> Iterator[Block]:
+        return (block.take(wanted[place]) for block, place in self.placed())
 
 
 @contextmanager

@@ -7,22 +7,21 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from string import whitespace
 from typing import Literal, NamedTuple
 
 from otherwords.errors import InputError
+from otherwords.files.aligned import aligned_blocks
 from otherwords.files.lines import StrPath, decode, open_bytes, read_byte_blocks
 from otherwords.files.staple import WeightedSet, looks_like_staple, parse_staple
 from otherwords.files.tmx import parse_tmx
-from otherwords.files.utf8 import read_utf8_blocks
 
 CORPUS_HELP = "A TSV, TMX or STAPLE file, two aligned files as SOURCE,TARGET, or a folder of corpora."
 
 Form = Literal["lines", "staple", "tmx"]
 
-_PAIRS_PASTED = 8192
 _ENDING = re.compile(r"(\.txt)?(\.gz)?$", re.IGNORECASE)
 _CORPUS_NAME = re.compile(r"(?!readme|licen[cs]e).*\.(tsv|tab|tmx|txt)(\.gz)?", re.IGNORECASE)
 _XML_START = re.compile(rb"(\xef\xbb\xbf)?\s*<(\?xml|tmx|!DOCTYPE tmx)")
@@ -108,7 +107,9 @@ def read_corpus(corpus: Corpus, plain_lines: bool = False) -> Iterator[Pair | We
 
     With `plain_lines`, for callers that use one side, a line with no tab stands for both sides.
     """
-    form, blocks = corpus_bytes(corpus)
+    if len(corpus.paths) == 2:
+        return parse_tsv(_pasted(*corpus.paths), corpus)
+    form, blocks = open_corpus(corpus.name)
     if plain_lines and form == "lines":
         lines = _lines(blocks, corpus.name)
         return parse_tsv((line if "\t" in line else f"{line}\t{line}" for line in lines), corpus)
@@ -133,19 +134,20 @@ def pairs_of(entries: Iterable[Pair | WeightedSet]) -> Iterator[Pair]:
 
 
 def read_sentences(name: StrPath, source: str | None = None, target: str | None = None) -> Iterator[str]:
-    """Every sentence, on either side, of a corpus or of a file of plain lines."""
+    """Every sentence, on either side, of a corpus or of a file of plain lines, for excluding them."""
     for path in chain.from_iterable(corpus.paths for corpus in find_corpora([name], source, target)):
         form, blocks = open_corpus(path)
         rows: Iterable[Iterable[str]]
         if form == "lines":
-            rows = (line.split("\t") for line in _lines(blocks, path))
+            rows = map(_possible_sentences, _lines(blocks, path))
         else:
             rows = pairs_of(parse_corpus(Corpus((path,), source, target), form, blocks))
         yield from filter(str.strip, chain.from_iterable(rows))
 
 
-def corpus_bytes(corpus: Corpus) -> tuple[Form, Iterator[bytes]]:
-    return ("lines", _pasted(*corpus.paths)) if len(corpus.paths) == 2 else open_corpus(corpus.name)
+def _possible_sentences(line: str) -> list[str]:
+    """A list of `id|prompt` lines cannot be told from sentences with a bar, so it is read both ways."""
+    return [*line.split("\t"), *line.split("|")] if "|" in line else line.split("\t")
 
 
 def open_corpus(path: str) -> tuple[Form, Iterator[bytes]]:
@@ -167,6 +169,11 @@ def parse_corpus(corpus: Corpus, form: Form, blocks: Iterable[bytes]) -> Iterato
     if form == "staple":
         return parse_staple(_lines(blocks, path), path)
     return parse_tsv(_lines(blocks, path), corpus)
+
+
+def _pasted(source_path: str, target_path: str) -> Iterator[str]:
+    for blocks in aligned_blocks(source_path, target_path):
+        yield from map("\t".join, zip(*(block.decode().split("\n")[:-1] for block in blocks), strict=True))
 
 
 def _raw_blocks(path: str) -> Iterator[bytes]:
@@ -220,29 +227,3 @@ def _is_header(pair: Pair, corpus: Corpus) -> bool:
             1,
         )
     return names in (("source", "target"), ("src", "tgt"), languages)
-
-
-def _pasted(source_path: str, target_path: str) -> Iterator[bytes]:
-    """Two aligned files as TSV."""
-    sources, targets = _byte_lines(source_path), _byte_lines(target_path)
-    n_sources = n_targets = 0
-    while True:
-        left, right = list(islice(sources, _PAIRS_PASTED)), list(islice(targets, _PAIRS_PASTED))
-        n_sources, n_targets = n_sources + len(left), n_targets + len(right)
-        if n_sources != n_targets:
-            raise InputError(
-                f"has {n_sources + sum(1 for _ in sources):,} lines, but {target_path} has "
-                f"{n_targets + sum(1 for _ in targets):,}. Aligned files need the same number.",
-                source_path,
-            )
-        if not left:
-            return
-        parts = [b"", b"\t", b"", b"\n"] * len(left)
-        parts[0::4], parts[2::4] = left, right
-        yield b"".join(parts)
-
-
-def _byte_lines(path: str) -> Iterator[bytes]:
-    return chain.from_iterable(
-        block.replace(b"\t", b" ").split(b"\n")[:-1] for block in read_utf8_blocks(path)
-    )

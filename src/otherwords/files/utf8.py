@@ -10,12 +10,13 @@ from otherwords.files.lines import StrPath, decode, read_byte_blocks
 _ASCII = bytes(range(128))
 
 
-def read_utf8_blocks(path: StrPath) -> Iterator[bytes]:
-    """Blocks of whole lines: the bytes of the text that `read_lines` gives."""
+def read_utf8_blocks(path: StrPath, size: int = 1 << 20) -> Iterator[tuple[bytes, int]]:
+    """What `read_lines` gives, as blocks of whole lines, each with its number of lines."""
     first_line = 1
-    for block in read_byte_blocks(path):
-        yield normalized(block, path, first_line)
-        first_line += block.count(b"\n")
+    for block in read_byte_blocks(path, size):
+        n_lines = block.count(b"\n")
+        yield normalized(block, path, first_line), n_lines
+        first_line += n_lines
 
 
 def normalized(block: bytes, path: StrPath, first_line: int) -> bytes:

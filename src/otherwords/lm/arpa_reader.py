@@ -20,6 +20,7 @@ _HEADING = re.compile(rb"\\(data\\|end\\|\d+-grams:)[ \t\r]*\n")
 _COUNT = re.compile(rb"ngram\s+(\d+)\s*=\s*(\d+)")
 _LOG10P_IF_NO_UNKNOWN = -100.0  # KenLM's choice
 _LOG10_OF_ZERO = -99.0
+_MOST_RESERVED = 1 << 26  # on the header's word alone
 _REMEDY = "Copy or build the model again."
 
 
@@ -50,7 +51,7 @@ def read_arpa(path: StrPath) -> tuple[NGrams, list[str]]:
     counts = [int(count) for piece in section("data\\") for _, count in _COUNT.findall(piece.lines)]
     if not 1 <= len(counts) <= MAX_ORDER:
         raise ModelError(f"lists {len(counts)} orders. Pass an ARPA file with 1 to {MAX_ORDER}.", path)
-    builder = _Builder(path)
+    builder = _Builder(path, sum(counts))
     for length, count in enumerate(counts, 1):
         pieces = section(f"{length}-grams:")
         n_read = builder.add_unigrams(pieces) if length == 1 else builder.add_ngrams(pieces, length)
@@ -76,10 +77,11 @@ def _pieces(path: StrPath) -> Iterator[_Piece]:
 
 
 class _Builder:
-    def __init__(self, path: StrPath):
+    def __init__(self, path: StrPath, n_ngrams: int):
         self.words: list[str] = []
         self._path = path
         self._nodes = HashIndex()  # numbers n-grams as NGrams does
+        self._nodes.reserve(min(n_ngrams + 2, _MOST_RESERVED))
         self._starts = [0, 1]
         self._columns: list[tuple[NDArray[np.generic], ...]] = []  # as in NGrams
 

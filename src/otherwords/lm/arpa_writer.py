@@ -26,7 +26,7 @@ def write_arpa(ngrams: NGrams, words: Sequence[str], stream: BinaryIO, threads: 
         length, node, stop = part
         buffer, pieces = np.empty(most_line_bytes + (1 << 21), np.uint8), []
         ids = np.empty((stop - node, length), np.int32)
-        nodes = np.arange(node, stop)
+        nodes: NDArray[np.int32] = np.arange(node, stop, dtype=np.int32)
         for place in reversed(range(length)):
             ids[:, place], nodes = ngrams.word[nodes], ngrams.context[nodes]
         while len(ids):
@@ -61,10 +61,10 @@ def _put_lines(
     enough: int,
 ) -> tuple[int, int]:
     """Stops once `enough` bytes are written. Gives the number of lines and of bytes."""
-    line, at, n_places = 0, np.int64(0), np.int64(_PLACES)
+    line = at = 0
     while line < len(ids) and at < enough:
         node = first_node + line
-        at = put_decimal(buffer, at, np.float64(ngrams.log10p[node]), n_places)
+        at = put_decimal(buffer, at, np.float64(ngrams.log10p[node]), _PLACES)
         for place in range(ids.shape[1]):
             buffer[at] = _SPACE if place else _TAB
             at += 1
@@ -73,7 +73,7 @@ def _put_lines(
                 at += 1
         if node < len(ngrams.log10_backoff):
             buffer[at] = _TAB
-            at = put_decimal(buffer, at + 1, np.float64(ngrams.log10_backoff[node]), n_places)
+            at = put_decimal(buffer, at + 1, np.float64(ngrams.log10_backoff[node]), _PLACES)
         buffer[at] = _NEWLINE
         at += 1
         line += 1

@@ -12,7 +12,7 @@ _MINUS, _POINT, _ZERO = b"-.0"
 _POWERS_OF_TEN = 10.0 ** np.arange(23)
 
 
-@kernel
+@kernel(inline=True)
 def put_decimal(buffer: NDArray[np.uint8], at: int, value: float, n_places: int) -> int:
     """Write a finite number under 1e11 at `at`, and give the position after it."""
     scaled = np.uint64(abs(value) * _POWERS_OF_TEN[n_places] + 0.5)

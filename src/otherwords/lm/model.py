@@ -66,7 +66,10 @@ def load_tables(folder: ModelFolder, name: str) -> Tables:
 
 
 def score_sentences(tables: Tables, sentences: Sentences) -> NDArray[np.float64]:
-    ids, offsets = np.require(sentences.ids, np.int32, "CW"), np.require(sentences.offsets, np.int64, "CW")
+    ids, offsets = (
+        np.require(sentences.ids, np.int32, ["C", "W"]),
+        np.require(sentences.offsets, np.int64, ["C", "W"]),
+    )
     if offsets[0] < 0 or offsets[-1] > len(ids) or (sentences.lengths < 0).any():
         raise ValueError("offsets must rise within the ids")
     log10p = np.zeros(sentences.n_sentences)

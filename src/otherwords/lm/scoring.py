@@ -62,7 +62,7 @@ def score_file(model: LanguageModel, path: StrPath, threads: int | None = None) 
         unknown_before = np.flatnonzero(sentences.ids == model.tables.unknown).searchsorted(lines.offsets)
         return LineScores(model.score(sentences), sentences.lengths, np.diff(unknown_before))
 
-    return thread_map(score, read_utf8_blocks(path), threads)
+    return thread_map(score, (block for block, _ in read_utf8_blocks(path)), threads)
 
 
 def write_scores(scores: LineScores, stream: BinaryIO) -> None:
@@ -77,8 +77,8 @@ def write_records(scores: LineScores, stream: BinaryIO) -> None:
 
 @kernel
 def _put_lines(values: NDArray[np.float64], buffer: NDArray[np.uint8]) -> int:
-    at = np.int64(0)
+    at = 0
     for value in values:
-        at = put_decimal(buffer, at, value, np.int64(_PLACES)) + 1
+        at = put_decimal(buffer, at, value, _PLACES) + 1
         buffer[at - 1] = _NEWLINE
-    return int(at)
+    return at
