@@ -76,11 +76,15 @@ def shifted(term: Term, amount: Term, unit: str, sign: str = "+") -> Term:
         start, end = amount.arguments
         if start in (Literal(0), Literal("1900-01-01")) and sign == "+":
             return start_of(unit, end)
+    if term == Literal(0):
+        term = Literal("1900-01-01")
     return Arithmetic(sign, (term, Interval(amount, unit)))
 
 
 def read_date(name: str, node: exp.Expr, read: Read) -> Term | None:
     """None if the node is no date function, or has a unit or modifier that is not known."""
+    if name == "datetime" and not node.this:
+        return NOW
     if isinstance(node, exp.Anonymous):
         return _sqlite(name, node.expressions, read) if node.expressions else None
     if isinstance(node, exp.Interval):

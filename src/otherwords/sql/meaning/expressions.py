@@ -98,7 +98,12 @@ class Expressions:
             descending, first = bool(node.args.get("desc")), bool(node.args.get("nulls_first"))
             is_default = first == self.scope.nulls_first(descending)
             term = (read or self.term)(node.this if isinstance(node, exp.Ordered) else node)
-            sorts.append(Sort(term, descending, None if is_default else first))
+            nulls_first = None if is_default else first
+            # Dialects without NULLS LAST sort on `CASE WHEN x IS NULL THEN 1 ELSE 0 END` first.
+            is_null = Comparison("null", term)
+            if sorts and sorts[-1].term in (is_null, Case((is_null,), (Literal(1),), Literal(0))):
+                nulls_first = sorts.pop().descending
+            sorts.append(Sort(term, descending, nulls_first))
         return tuple(sorts)
 
     def conditions(self, clause: exp.Expr | None) -> tuple[Term, ...]:
@@ -165,7 +170,7 @@ class Expressions:
             return Comparison("in", left, right, negated) if right else None
         value = self._operand(node.expression, node.this)
         if isinstance(node, exp.Is) and isinstance(node.expression, exp.Null | exp.Boolean):
-            return Comparison(node.expression.sql().lower(), left, (), negated)
+            return Comparison(node.expression.sql(comments=False).lower(), left, (), negated)
         if node.args.get("flag"):
             return None
         return Comparison(
@@ -321,6 +326,8 @@ class Expressions:
             return self._aggregate(name, node)
         if found := dates.read_date(name, node, self.term):
             return found
+        if isinstance(node, exp.Substring) and node.text("start") == "1" and node.args.get("length"):
+            name, node = "left", exp.Left(this=node.this.copy(), expression=node.args["length"].copy())
         entry = look_up(name, node)
         return Call(name, self.terms(entry[1]), entry[0]) if entry else None
 

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from otherwords.sql.meaning.scope import definition, prefix_fit
-from otherwords.sql.meaning.spelling import spelled_out
+from otherwords.sql.meaning.spelling import is_word, spelled_out
 from otherwords.sql.meaning.statements import Select, Source
-from otherwords.sql.meaning.terms import Column, Comparison, Term, columns_in
+from otherwords.sql.meaning.terms import Column, Comparison, Junction, Term, all_of, columns_in, conjuncts
 from otherwords.sql.schema import Schema
 
+_TABLE_TAGS = {"tbl", "tb", "ref", "dim", "fact", "fct", "stg", "vw"}
 KEY_WORDS = {"ID", "key", "code", "number", "UUID"}
 
 
@@ -31,15 +33,25 @@ class Link:
 
 
 def column_words(column: Column) -> tuple[str, ...]:
-    """The words of a column's name, less a prefix that only abbreviates its table."""
-    name, source = column.name, column.source
-    if (
-        source
-        and prefix_fit(name, source.name)
-        and not name.lower().startswith(f"{source.name.lower()[:3]}_")
-    ):
+    """The words of a column's name, less a prefix that only stands for its table."""
+    return _column_words(column.name, column.source.name if column.source else "")
+
+
+@lru_cache(maxsize=8192)
+def _column_words(name: str, table: str) -> tuple[str, ...]:
+    if prefix_fit(name, table) and not name.lower().startswith(f"{table.lower()[:3]}_"):
         name = name.partition("_")[2]
-    return spelled_out(name)
+    words = spelled_out(name)
+    has_tag = len(words) > 1 and words[:1] == spelled_out(table)[:1] != table_words(table)[:1]
+    return words[has_tag:]
+
+
+@lru_cache(maxsize=4096)
+def table_words(name: str) -> tuple[str, ...]:
+    """The words of a table's name, less tags such as `tbl` and `dim`."""
+    words = tuple(word for word in spelled_out(name) if word not in _TABLE_TAGS) or spelled_out(name)
+    has_tag = len(words) > 1 and len(words[0]) <= 2 and words[0].islower() and not is_word(words[0])
+    return words[has_tag:]
 
 
 def _stems(words: Iterable[str]) -> list[str]:
@@ -57,43 +69,60 @@ def is_row_key(column: Column) -> bool:
     if source.table and (source.table.primary_key or source.table.unique):
         return source.table.is_unique([column.name])
     *stem, last = column_words(column) or ("",)
-    table = [word for word in spelled_out(source.name) if word != "dim"]
     if column.key == f"{source.name[:1].lower()}id":
         return True
-    return last in ("ID", "key") and _stems(stem) in ([], _stems(table))
+    if not stem:
+        return last == "ID"
+    return last in ("ID", "key", "code") and _stems(stem) == _stems(table_words(source.name))
 
 
 def link_between(left: Column, right: Column, schema: Schema) -> Link | None:
     if left.source is None or right.source is None or left.source is right.source:
         return None
-
-    def refers(child: Column, parent: Column) -> bool:
-        assert child.source and parent.source
-        return bool(child.source.table) and schema.references(
-            child.source.name, child.name, parent.source.name, parent.name
-        )
-
-    if refers(right, left) or (not refers(left, right) and is_row_key(left) and not is_row_key(right)):
+    declared = _refers(left, right, schema)
+    if _refers(right, left, schema) or (not declared and is_row_key(left) and not is_row_key(right)):
         left, right = right, left
+        declared = _refers(left, right, schema)
     assert left.source and right.source
-    words, parent_words = column_words(left), column_words(right)
-    is_named = bool(words) and (words[-1] in KEY_WORDS or left.key.endswith("id"))
-    declared = refers(left, right)
     to_one = declared or is_row_key(right)
-    is_twin = left.source.name == right.source.name and left.key == right.key
-    is_key = declared or (
-        not is_twin
-        and (
-            (words == parent_words and (is_named or to_one)) or (to_one and is_named and not is_row_key(left))
-        )
+    is_key = declared or _looks_like_key(left, right, to_one)
+    role = _role(left, right) if is_key and to_one else ()
+    return Link(left.source, right.source, left, right, to_one, is_key, role)
+
+
+def _refers(child: Column, parent: Column, schema: Schema) -> bool:
+    if not (child.source and child.source.table and parent.source and parent.source.table):
+        return False
+    return schema.references(child.source.name, child.name, parent.source.name, parent.name)
+
+
+def _looks_like_key(child: Column, parent: Column, to_one: bool) -> bool:
+    assert child.source and parent.source
+    if (child.source.name, child.key) == (parent.source.name, parent.key):
+        return False
+    words, parent_words = column_words(child), column_words(parent)
+    is_named = bool(KEY_WORDS.intersection(words[-1:])) or child.key.endswith("id")
+    if words == parent_words or child.key == parent.key:
+        return is_named or to_one
+    has_step = bool(child.source.step or parent.source.step)
+    return to_one and is_named and (has_step or not is_row_key(child))
+
+
+def _role(child: Column, parent: Column) -> tuple[str, ...]:
+    assert child.source and parent.source
+    if child.key == parent.key or child.source.step or parent.source.step:
+        return ()
+    parent_words = (*spelled_out(parent.source.name), *column_words(parent))
+    role = tuple(
+        word for word in column_words(child) if word not in KEY_WORDS and word not in ("link", "to", "API")
     )
-    role = tuple(word for word in words if word not in KEY_WORDS)
-    plain = _stems((*spelled_out(right.source.name), *parent_words))
-    is_plain = all(
-        any(stem.startswith(s) or s.startswith(stem) for s in plain) or len(stem) < 3 for stem in _stems(role)
+    known = _stems((*parent_words, *spelled_out(child.source.name)))
+    is_telling = any(
+        len(word) > 2
+        and not any(stem.startswith(other) or other.startswith(stem) for other in known if other)
+        for word, stem in zip(role, _stems(role), strict=True)
     )
-    has_role = is_key and to_one and not is_plain and left.key != right.key and not left.source.step
-    return Link(left.source, right.source, left, right, to_one, is_key, role if has_role else ())
+    return role if is_telling else ()
 
 
 def as_link(condition: Term, schema: Schema) -> Link | None:
@@ -155,7 +184,7 @@ class Joins:
 
 
 def joins_of(select: Select, schema: Schema) -> Joins:
-    joins, where = Joins(select.sources), list(select.where)
+    joins, where = Joins(select.sources), [part for test in select.where for part in _factored(test)]
     for source in reversed(select.sources):
         if source.join == "inner":
             continue
@@ -211,3 +240,13 @@ def _requires_none(condition: Term, source: Source) -> bool:
         return False
     is_matched = any(_rejects_null(test, source) and column in columns_in(test) for test in source.on)
     return is_matched or is_row_key(column) or bool(column.declared and not column.declared.nullable)
+
+
+def _factored(condition: Term) -> tuple[Term, ...]:
+    """`(a AND b) OR (a AND c)` as `a`, `b OR c`, which brings out a join written in each branch."""
+    if not isinstance(condition, Junction):
+        return (condition,)
+    branches = [conjuncts(branch) for branch in condition.conditions]
+    common = [test for test in branches[0] if all(test in branch for branch in branches)]
+    rests = [[test for test in branch if test not in common] for branch in branches]
+    return (*common, Junction("or", tuple(map(all_of, rests)))) if common and all(rests) else (condition,)

@@ -17,7 +17,7 @@ from otherwords.sql.meaning.queries import (
 )
 from otherwords.sql.meaning.scope import Scope, column_of
 from otherwords.sql.meaning.statements import Assignment, Change, Insert, Select, Source, Statement, Variables
-from otherwords.sql.meaning.terms import NULL, Call, Literal, Parameter, Term
+from otherwords.sql.meaning.terms import Call, Literal, Parameter, Term
 from otherwords.sql.schema import Schema
 
 _CHANGE_CLAUSES = {
@@ -37,38 +37,40 @@ _INSERT_CLAUSES = {"this", "expression", "conflict", "returning", "with_", "igno
 
 def read(trees: list[exp.Expr], schema: Schema, dialect: str | None) -> list[Statement]:
     """One meaning for each statement, except that a variable set once to a constant is replaced by it."""
-    assigned = Counter(target.name.casefold() for tree in trees for target, _ in _variables(tree))
-    statements, constants = [], dict[str, Term]()
-    for tree in trees:
-        scope = Scope(schema, tree.meta.get("dialect", dialect), dialect in (None, "sqlite"), constants)
-        if not (variables := _variables(tree)):
-            statements.append(_statement(tree, scope))
-            continue
+    assigned = [_variables(tree) for tree in trees]
+    n_times = Counter(name.casefold() for pairs in assigned for name, value in pairs if value)
+    statements, variables = [], dict[str, Term]()
+    for tree, pairs in zip(trees, assigned, strict=True):
+        scope = Scope(schema, tree.meta.get("dialect", dialect), dialect in (None, "sqlite"), variables)
         assignments = []
-        for target, node in variables:
-            value = expressions(scope).term(node) if node else NULL
-            if assigned[target.name.casefold()] == 1 and node and isinstance(value, Literal | Parameter):
-                constants[target.name.casefold()] = value
-            elif node:
-                assignments.append(Assignment(Parameter(target.name), value))
+        for name, node in pairs:
+            value = expressions(scope).term(node) if node else None
+            is_constant = n_times[name.casefold()] == 1 and isinstance(value, Literal | Parameter)
+            variables[name.casefold()] = value if value and is_constant else Parameter(name, is_variable=True)
+            if value and (not is_constant or tree is trees[-1]):
+                assignments.append(Assignment(Parameter(name, is_variable=True), value))
         if assignments:
             statements.append(Variables(assignments=tuple(assignments)))
-    named = tuple(Assignment(Parameter(name), value) for name, value in constants.items())
-    return statements or [
-        Variables(assignments=named) if named else Statement(unknown=(scope.unknown(tree),))
-    ]
+        elif not pairs or (tree is trees[-1] and not statements):
+            statements.append(_statement(tree, scope))
+    return statements
 
 
-def _variables(tree: exp.Expr) -> list[tuple[exp.Expr, exp.Expr | None]]:
+def _variables(tree: exp.Expr) -> list[tuple[str, exp.Expr | None]]:
+    """The variables that a statement declares or sets, with their values."""
     if isinstance(tree, exp.Declare):
         return [
-            (target, item.args.get("default") or None) for item in tree.expressions for target in item.this
+            (name.name, item.args.get("default") or None) for item in tree.expressions for name in item.this
         ]
-    if isinstance(tree, exp.Set):
-        equations = [item.this for item in tree.expressions]
-        if all(isinstance(e, exp.EQ) and isinstance(e.this, exp.Parameter) for e in equations):
-            return [(equation.this, equation.expression) for equation in equations]
-    return []
+    is_tsql_select = isinstance(tree, exp.Select) and tree.meta.get("dialect") == "tsql"
+    equations = [item.this for item in tree.expressions] if isinstance(tree, exp.Set) else tree.expressions
+    if not (isinstance(tree, exp.Set) or is_tsql_select):
+        return []
+    if not all(isinstance(e, exp.EQ) and isinstance(e.this, exp.Parameter) for e in equations):
+        return []
+    if isinstance(tree, exp.Select) and tree.args.get("from_"):
+        return [(e.this.name, tree.select(e.expression.copy(), append=False)) for e in equations]
+    return [(equation.this.name, equation.expression) for equation in equations]
 
 
 def _statement(tree: exp.Expr, scope: Scope) -> Statement:

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from sqlglot import Dialect, ErrorLevel, exp
 
+from otherwords.sql.meaning.spelling import spelled_out
 from otherwords.sql.meaning.statements import Combination, Query, Select, Source, Step
 from otherwords.sql.meaning.terms import Column, Term, Unknown
 from otherwords.sql.schema import Schema
@@ -112,6 +114,7 @@ def first_select(query: Query | None) -> Select | None:
     return query if isinstance(query, Select) else None
 
 
+@lru_cache(maxsize=8192)
 def prefix_fit(column: str, table: str) -> int:
     """How well a column's prefix abbreviates a table's name, from 0 to 2.
 
@@ -122,7 +125,7 @@ def prefix_fit(column: str, table: str) -> int:
     if not underscore or not re.fullmatch(r"[a-z]{1,3}", prefix) or prefix in ("is", "has", "no", "to", "on"):
         return 0
     words = re.findall(r"[a-z]+", table.lower().removesuffix("_dim"))
-    if prefix == "".join(word[0] for word in words):
+    if prefix == "".join(word[0] for word in spelled_out(table.lower().removesuffix("_dim"))):
         return 2
     return int(len(words) == 1 and re.match(".*".join(prefix), words[0]) is not None)
 

@@ -29,17 +29,11 @@ def _reading(piece: str) -> str | None:
     lexicon = _lexicon()
     if piece in lexicon:
         return lexicon[piece]
-    if len(piece) > 3 and piece.endswith("s") and piece[:-1] in lexicon:
-        return (
-            lexicon[piece[:-1]].removesuffix("y") + ("ies" if lexicon[piece[:-1]].endswith("ty") else "s")
-            if lexicon[piece[:-1]] != piece[:-1]
-            else piece
-        )
-    is_inflected = any(
-        piece.endswith(ending) and len(piece) > 5 and piece.removesuffix(ending) + stem in lexicon
-        for ending, stem in (("ies", "y"), ("es", ""), ("ed", ""), ("ed", "e"), ("ing", ""), ("ing", "e"))
-    )
-    return piece if is_inflected else None
+    if len(piece) > 3 and piece.endswith("s") and (full := lexicon.get(piece[:-1])):
+        return re.sub(r"(?<=[^aeiou])y$", "ie", full) + "s" * (not full.endswith("s"))
+    endings = (("ies", "y"), ("es", ""), ("ed", ""), ("ed", "e"), ("ing", ""), ("ing", "e"))
+    stems = [piece.removesuffix(ending) + rest for ending, rest in endings if piece.endswith(ending)]
+    return piece if len(piece) > 5 and any(lexicon.get(stem) == stem for stem in stems) else None
 
 
 def _run_together(piece: str) -> list[str]:
@@ -54,6 +48,10 @@ def _run_together(piece: str) -> list[str]:
                 or word in (("id", "no", "by", "at") if start else ("is",))
                 or (word == "of" and 0 < start < end < len(piece))
             )
+            # So do abbreviations: `attractions` is not `attr actions`.
+            is_placed = is_placed and (
+                _lexicon().get(word, word) == word or piece[end : end + 1] not in tuple("aeou")
+            )
             if start in best and is_placed and (reading := _reading(word)):
                 split = [*best[start], reading]
                 best[end] = min(best.get(end, split), split, key=len)
@@ -66,7 +64,7 @@ def spelled_out(identifier: str) -> tuple[str, ...]:
     >>> [" ".join(spelled_out(name)) for name in ("cust_nm", "dtCreated", "unitprice", "HTTPStatus", "carpet")]
     ['customer name', 'date created', 'unit price', 'HTTP status', 'carpet']
     """
-    pieces = [piece.lower() for piece in _PIECE.findall(identifier)]
+    pieces = [piece.lower() for piece in _PIECE.findall(identifier.replace("'s", ""))]
     words: list[str] = []
     for i, piece in enumerate(pieces):
         if piece == "no" and i and i == len(pieces) - 1:

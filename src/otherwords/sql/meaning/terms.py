@@ -58,6 +58,7 @@ class Literal(Term):
 class Parameter(Term):
     name: str
     """Empty, or a number, for a positional one."""
+    is_variable: bool = False
 
 
 @dataclass(frozen=True)

@@ -40,6 +40,14 @@ def values_of(name: str) -> str:
     return plural(name) if is_countable(name) else f"{name} values"
 
 
+def argument_name(stage: Stage, column: Column) -> str:
+    return (
+        stage.own_name(column)
+        if column.source is stage.subject and len(stage.nouns) == 1 and not stage.select.group
+        else stage.name(column)
+    )
+
+
 def adjective(stage: Stage, term: Aggregate) -> str | None:
     """The word that goes before the argument's name, if the aggregate can be said that way."""
     argument = term.argument
@@ -77,7 +85,9 @@ def _unfiltered(stage: Stage, term: Aggregate, argument: Term) -> str:
         return f"{text} without repeats" if term.distinct else text
     different = different_word(stage) if term.distinct else ""
     if isinstance(argument, Column) and not stage.is_outer(argument.source):
-        name = stage.name(argument)
+        name = argument_name(stage, argument)
+        if term.distinct and term.function == "count":
+            name = name.removesuffix(" ID")
         if word := adjective(stage, term):
             return (
                 f"the sum of the {values_of(name)}"

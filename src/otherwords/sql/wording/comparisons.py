@@ -5,7 +5,18 @@ from dataclasses import dataclass, replace
 
 from otherwords.sql.meaning.expressions import string_term
 from otherwords.sql.meaning.statements import Source
-from otherwords.sql.meaning.terms import NULL, Aggregate, Call, Column, Comparison, Literal, Subquery, Term
+from otherwords.sql.meaning.terms import (
+    NULL,
+    Aggregate,
+    Call,
+    Case,
+    Column,
+    Comparison,
+    Junction,
+    Literal,
+    Subquery,
+    Term,
+)
 from otherwords.sql.result import Hidden
 from otherwords.sql.wording import aggregates, quantities, queries
 from otherwords.sql.wording.english import bare, indefinite, is_plural, listed, spaced
@@ -15,6 +26,7 @@ from otherwords.sql.wording.stage import Predicate, Stage
 
 MAX_LISTED = 40
 _TEMPORAL = {">": "after", ">=": "on or after", "<": "before", "<=": "on or before"}
+_AGO = {">": "later than {}", ">=": "{} or later", "<": "more than {}", "<=": "at least {}"}
 _PERIODS = {"=": "in", "!=": "not in", ">": "after", ">=": "in or after", "<": "before", "<=": "in or before"}
 _COUNTS = {"=": "exactly", ">": "more than", ">=": "at least", "<": "fewer than", "<=": "at most"}
 _AGES = {">": "older than {}", "<": "younger than {}", ">=": "aged {} or older", "<=": "aged {} or younger"}
@@ -40,7 +52,9 @@ class _Claim:
 def predicate(stage: Stage, test: Comparison, owner: Source | None) -> Predicate:
     """`owner` is the source whose noun the predicate follows."""
     subject, claim = _special(stage, test) or (test.left, _claim(stage, test))
-    text = quantities.say(stage, subject)
+    text = (quantities.operand if isinstance(subject, Case | Comparison | Junction) else quantities.say)(
+        stage, subject
+    )
     if isinstance(subject, Column) and not stage.is_outer(subject.source):
         name = stage.own_name(subject) if subject.source is owner else stage.name(subject, owner)
     else:
@@ -55,7 +69,7 @@ def predicate(stage: Stage, test: Comparison, owner: Source | None) -> Predicate
         verb = spaced(several if many else one, "not" * claim.negated)
     else:
         verb = f"{'do' if many else 'does'} not {several}" if claim.negated else several if many else one
-    found = Predicate(f"{text} {verb} {claim.complement}")
+    found = Predicate(f"{text} {verb} {claim.complement}", complement=claim.complement)
     if name:
         found.relative = f"whose {name} {verb} {claim.complement}"
         pattern = (
@@ -87,11 +101,13 @@ def _add_idiom(stage: Stage, test: Comparison, name: str, claim: _Claim, found: 
         and isinstance(right.value, str)
     ):
         found.idiom = f"{name}d {claim.complement}"
+    elif (agent := re.fullmatch(r'"(\w+ed (?:by|to))" value', name)) and operator == "=":
+        found.idiom = f"{agent[1]} {claim.complement}"
     elif (truth := _truth(test)) is not None and (flag := re.fullmatch(r"(is|has) (.+)", name)):
         if flag[1] == "has":
-            found.having, found.relative = f"{'' if truth else 'no '}{flag[2]}", ""
+            found.having, found.relative = indefinite(flag[2]) if truth else f"no {flag[2]}", ""
         else:
-            found.having, found.relative = "", f"{'marked' if truth else 'marked not'} {flag[2]}"
+            found.having, found.relative, found.state = "", "", f"{'not ' * (not truth)}{flag[2]}"
 
 
 def _truth(test: Comparison) -> bool | None:
@@ -106,7 +122,10 @@ def _special(stage: Stage, test: Comparison) -> tuple[Term, _Claim] | None:
     """A claim about a function's argument: `year(d) = 2023` is about `d`."""
     left, right, operator = test.left, test.right, test.operator
     if operator == "period":
-        return left, _Claim(f"in {stage.voice.literal(str(period(right[0], right[1], includes_end=False)))}")
+        is_day = isinstance(left, Call) and left.function == "date"
+        return left.arguments[0] if isinstance(left, Call) and is_day else left, _Claim(
+            f"in {stage.voice.literal(str(period(right[0], right[1], includes_end=False)))}"
+        )
     if not isinstance(left, Call) or len(left.arguments) != 1 or left in stage.defined:
         return None
     inner = left.arguments[0]
@@ -130,6 +149,8 @@ def _special(stage: Stage, test: Comparison) -> tuple[Term, _Claim] | None:
             return inner, replace(claim, complement=f"{claim.complement} (ignoring case)")
     if left.function == "date" and operator == "=" and isinstance(right[0], Literal):
         return inner, _Claim(f"on {quantities.say(stage, right[0])}")
+    if left.function == "date" and operator in _TEMPORAL and isinstance(right[0], Literal):
+        return inner, _Claim(f"{_TEMPORAL[operator]} {quantities.say(stage, right[0])}")
     return None
 
 
@@ -149,7 +170,9 @@ def _claim(stage: Stage, test: Comparison) -> _Claim:
         every = "every one" if right.quantifier == "all" else "at least one"
         value = f"{every} of {queries.subquery(stage, right.query, single=False)}"
     else:
-        value = quantities.say(stage, right, test.left)
+        value = (quantities.operand if isinstance(right, Case | Comparison | Junction) else quantities.say)(
+            stage, right, test.left
+        )
     if operator == "between":
         high = quantities.say(stage, test.right[1], test.left)
         if named := period(right, test.right[1], includes_end=True) if _is_day(test.left) else None:
@@ -167,6 +190,8 @@ def _claim(stage: Stage, test: Comparison) -> _Claim:
         return _Claim(f"compared with NULL by {stage.voice.code(operator)} (which never holds)", having="")
     if operator == "=":
         return _Claim(value, having=_equal_pattern(stage, test))
+    if value.endswith(" ago") and operator in _AGO:
+        return _Claim(_AGO[operator].format(value), having="")
     if operator == "!=":
         return _Claim(value, negated=True, having="{1} other than {2}")
     return _Claim(
@@ -231,7 +256,9 @@ def _membership(stage: Stage, test: Comparison) -> _Claim:
     first = test.right[0]
     if len(test.right) == 1 and isinstance(first, Subquery):
         return _Claim(
-            f"among {queries.subquery(stage, first.query, single=False)}", negated=test.negated, having=""
+            f"among {queries.subquery(stage, queries.as_set(first.query), single=False)}",
+            negated=test.negated,
+            having="",
         )
     if len(test.right) > MAX_LISTED:
         examples = listed([quantities.say(stage, term, test.left) for term in test.right[:3]])
@@ -239,7 +266,7 @@ def _membership(stage: Stage, test: Comparison) -> _Claim:
         return _Claim(
             f"one of {size} listed values (starting with {examples})", negated=test.negated, having=""
         )
-    values = [quantities.operand(stage, term, test.left) for term in test.right]
+    values = [quantities.operand(stage, term, test.left) for term in dict.fromkeys(test.right)]
     if test.negated and len(values) > 1:
         text = f"neither {values[0]} nor {values[1]}" if len(values) == 2 else f"none of {listed(values)}"
         return _Claim(text, having="")

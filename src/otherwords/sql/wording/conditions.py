@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from otherwords.sql.meaning.statements import Source
-from otherwords.sql.meaning.terms import Comparison, Exists, Junction, Literal, Term
+from otherwords.sql.meaning.terms import Arithmetic, Comparison, Exists, Junction, Literal, Parameter, Term
 from otherwords.sql.wording import comparisons, relations
-from otherwords.sql.wording.english import listed
+from otherwords.sql.wording.english import listed, spaced
 from otherwords.sql.wording.periods import period
 from otherwords.sql.wording.stage import Predicate, Stage
 
@@ -17,12 +17,13 @@ def clause(stage: Stage, condition: Term) -> str:
 
 
 def clauses(stage: Stage, conditions: Sequence[Term]) -> list[str]:
-    return [_said(stage, c, stage.subject, nested=True).clause for c in _merged("and", conditions)]
+    merged = _merged("and", conditions)
+    return [_said(stage, test, stage.subject, nested=len(merged) > 1).clause for test in merged]
 
 
-def modifier(stage: Stage, conditions: Sequence[Term], owner: Source | None) -> str:
+def modifier(stage: Stage, conditions: Sequence[Term], owner: Source | None, *, many: bool = True) -> str:
     """What follows the noun of `owner`: `whose age is above 30`, `with no concerts`."""
-    return attached(stage, predicates(stage, conditions, owner))
+    return attached(stage, predicates(stage, conditions, owner), many)
 
 
 def predicates(
@@ -32,26 +33,37 @@ def predicates(
     return [_said(stage, condition, owner, nested=len(merged) > 1 or not alone) for condition in merged]
 
 
-def attached(stage: Stage, found: list[Predicate]) -> str:
+def attached(stage: Stage, found: list[Predicate], many: bool) -> str:
     """Predicates that all hold, after a noun. An idiom stands first, since it needs no `and`."""
     pick = stage.voice.pick
     idiom = next(
         (p for p in found if p.idiom and pick(f"idiom {p.idiom.split()[0]}", "yes", "no") == "yes"), None
     )
-    others = [p for p in found if p is not idiom]
-    if others and all(p.having for p in others):
-        is_needed = not all(p.relative for p in others)
-        if is_needed or pick("condition", "whose", "with") == "with":
+    # One that ends in conditions of its own stands last, where they cannot be taken for the noun's.
+    others = sorted(
+        (p for p in found if p is not idiom), key=lambda p: not p.relative and " whose " in p.having
+    )
+    relatives = {bool(p.relative) for p in others}
+    if others and all(p.having for p in others) and len(relatives) == 1:
+        if relatives == {False} and (len(others) > 1 or pick("relation", "with", "that have") == "with"):
+            text = f"with {listed([p.having for p in others], 'and with')}"
+        elif relatives == {True} and pick("condition", "whose", "with") == "with":
             text = f"with {listed([p.having for p in others])}"
-            return f"{idiom.idiom} {text}" if idiom else text
-    texts = [_relative(p) for p in others]
-    if len(others) > 1 and all(text.startswith("where ") for text in texts):
-        texts[1:] = [p.clause for p in others[1:]]
-    return " ".join(filter(None, (idiom and idiom.idiom, listed(texts))))
+        else:
+            text = listed([_relative(p, many) for p in others])
+    elif all(_relative(p, many).startswith("where ") for p in others):
+        text = f"where {listed([p.clause for p in others])}" if others else ""
+    else:
+        text = listed([_relative(p, many) for p in others])
+    return spaced(idiom.idiom if idiom else "", text)
 
 
-def _relative(found: Predicate) -> str:
-    return found.relative or (f"with {found.having}" if found.having else f"where {found.clause}")
+def _relative(found: Predicate, many: bool) -> str:
+    if found.state:
+        return f"that {'are' if many else 'is'} {found.state}"
+    if found.having and not found.relative:
+        return f"that {'have' if many else 'has'} {found.having}"
+    return found.relative or f"where {found.clause}"
 
 
 def _said(stage: Stage, condition: Term, owner: Source | None, *, nested: bool = False) -> Predicate:
@@ -60,20 +72,32 @@ def _said(stage: Stage, condition: Term, owner: Source | None, *, nested: bool =
     if isinstance(condition, Comparison):
         return relations.membership(stage, condition, owner) or comparisons.predicate(stage, condition, owner)
     assert isinstance(condition, Junction)
-    merged = _merged(condition.operator, condition.conditions)
+    merged, joiner = _merged(condition.operator, condition.conditions), f" {condition.operator} "
     if len(merged) == 1:
         return _said(stage, merged[0], owner, nested=nested)
     parts = [_said(stage, part, owner, nested=True) for part in merged]
-    joiner = f" {condition.operator} "
+    if joiner == " or " and (shared := _with_shared_start(parts)):
+        return shared
     text = joiner.join(part.clause for part in parts)
-    if nested:
-        # Brackets keep the grouping of AND and OR beyond doubt.
-        return Predicate(f"({'either ' * (condition.operator == 'or')}{text})")
-    if any(isinstance(part, Junction) for part in merged):
-        return Predicate(text)
-    return Predicate(
-        text, joiner.join(map(_relative, parts)) if all(p.relative or p.having for p in parts) else ""
-    )
+    if nested:  # Brackets keep the grouping of AND and OR beyond doubt.
+        return Predicate(f"({'either ' * (joiner == ' or ')}{text})")
+    if all(part.relative for part in parts):
+        return Predicate(text, joiner.join(part.relative for part in parts))
+    if all(part.having and not part.relative for part in parts):
+        return Predicate(text, having=f"{joiner}with ".join(part.having for part in parts))
+    return Predicate(text)
+
+
+def _with_shared_start(parts: list[Predicate]) -> Predicate | None:
+    """`the city contains "a" or "b"`. A negation is left alone, since `not a or b` reads as `neither`."""
+    starts = {(p.clause.removesuffix(p.complement), p.relative.removesuffix(p.complement)) for p in parts}
+    clause_start, relative_start = starts.pop()
+    if starts or not all(
+        p.complement and "not " not in p.clause and " and " not in p.complement for p in parts
+    ):
+        return None
+    ends = listed([part.complement for part in parts], "or")
+    return Predicate(clause_start + ends, relative_start and relative_start + ends)
 
 
 def _merged(operator: str, conditions: Sequence[Term]) -> list[Term]:
@@ -81,9 +105,7 @@ def _merged(operator: str, conditions: Sequence[Term]) -> list[Term]:
     merged: list[Term] = []
     first_of: dict[Term, int] = {}
     for condition in conditions:
-        if not (
-            isinstance(condition, Comparison) and all(isinstance(term, Literal) for term in condition.right)
-        ):
+        if not (isinstance(condition, Comparison) and all(_is_constant(term) for term in condition.right)):
             merged.append(condition)
             continue
         earlier = merged[first_of[condition.left]] if condition.left in first_of else None
@@ -113,3 +135,9 @@ def _combined(operator: str, one: Comparison, other: Comparison) -> Comparison |
     ):
         return replace(one, operator="period", right=(bounds[">="], bounds["<"]))
     return None
+
+
+def _is_constant(term: Term) -> bool:
+    return isinstance(term, Literal | Parameter) or (
+        isinstance(term, Arithmetic) and isinstance(term.operands[0], Literal)
+    )

@@ -62,6 +62,8 @@ def is_countable(noun: str) -> bool:
     """Whether `3 nouns` would read well."""
     words = noun.split() or [""]
     word = words[_head(words)]
+    if words[-1] in _PREPOSITIONS:
+        return False
     return word.isalpha() and len(word) > 1 and word not in _MASS and not _PARTICIPLE.fullmatch(word)
 
 
@@ -118,6 +120,11 @@ def listed(items: Sequence[str], conjunction: str = "and") -> str:
         return "".join(items)
     needs_comma = any(" and " in item or " or " in item for item in items[:-1])
     return f"{', '.join(items[:-1])}{',' * needs_comma} {conjunction} {items[-1]}"
+
+
+def enumerated(clauses: Sequence[str]) -> str:
+    """Long clauses that all hold."""
+    return "; and ".join(filter(None, ("; ".join(clauses[:-1]), *clauses[-1:])))
 
 
 def bare(phrase: str) -> str:

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 from otherwords.sql.meaning.joins import is_row_key
 from otherwords.sql.meaning.statements import Source
 from otherwords.sql.meaning.terms import Aggregate, Column, Literal, Term, aggregates_in, columns_in
 from otherwords.sql.wording import aggregates, conditions, ordering, outputs, quantities, rows, selects
-from otherwords.sql.wording.english import bare, is_countable, listed, n_words, plural, spaced
+from otherwords.sql.wording.english import bare, enumerated, is_countable, listed, n_words, plural, spaced
 from otherwords.sql.wording.names import Noun
 from otherwords.sql.wording.stage import Phrase, Stage
 from otherwords.sql.wording.voice import Section
 
 _LONG_HAVING = 25
 _MANY_KEYS = 4
+_SHORT_FILTER = 7
 
 
 def grouped(stage: Stage, *, single: bool | None, is_step: bool) -> Phrase:
@@ -21,67 +24,96 @@ def grouped(stage: Stage, *, single: bool | None, is_step: bool) -> Phrase:
         found for node in (*select.outputs, *select.having, *select.order) for found in aggregates_in(node)
     ]
     entity = _entity(stage)
-    subject = selects.measured(stage, used) if used else entity or _key_source(stage)
-    found = rows.describe(stage, subject)
+    found = rows.describe(stage, selects.measured(stage, used) if used else entity or _key_source(stage))
     items = outputs.items(stage, select.outputs, keep_aliases=is_step)
+    items = [_of_entity(stage, item, entity) for item in items] if entity and not is_step else items
     keys = [] if entity else [item for item in items if _is_key(stage, item.term)]
-    others = [item for item in items if item not in keys]
-    if entity:
-        others = [_of_entity(stage, item, entity) for item in others]
-    group = stage.noun(entity) if entity else _key_noun(stage, keys, is_step)
+    group = stage.head(entity) if entity else _key_noun(stage, keys)
     having = _having(stage)
     top = None if select.groupings or select.distinct or select.qualify else ordering.top(stage, is_row=False)
-    many = top.is_plural if top else not (single and having and not select.limit)
-    remarks = [
+    many = top.is_plural if top else not (single and having.many and not select.limit)
+    groups = _Groups(
+        group, having, top, many, keys, [item for item in items if item not in keys], bool(entity)
+    )
+    phrase = Phrase("", many, labels=[item.label for item in items], is_list=many, is_in_order=not keys)
+    phrase.remarks = [f"out of those {having.many}"] if top and having.many else []
+    phrase.remarks += [
         *found.remarks,
         *_subtotals(stage),
         *selects.thinning(stage),
         *["without repeats"] * select.distinct,
     ]
-    phrase = Phrase("", many, remarks=remarks + (top.remarks if top else ordering.remarks(stage, select)))
-    phrase.labels = [item.label for item in items]
-    phrase.is_in_order = not keys or (bool(top) and len(keys) == 1 and items[0] is keys[0])
-    phrase.is_list = many
-    if top:
-        which = spaced(top.before, group.form(many), top.after)
-        phrase.remarks[:0] = [f"out of those {having}"] if having else []
-        if not having and not others and (common := _most_common(stage, top, group, found)):
-            phrase.text = common
-            return phrase
-    else:
-        which = spaced(group.form(many), having)
-    if not others:
-        phrase.text = f"the {which}" if top or having else f"the {aggregates.different_word(stage)} {which}"
-    elif all(item.is_name for item in others) and (entity or top) and not keys:
-        phrase.text = f"{outputs.named(stage, others, many)} of the {which}"
-        phrase.is_plural = outputs.are_plural(others, many)
-    elif top and keys:
-        phrase.text = f"the {which} and {'their' if many else 'its'} {bare(outputs.named(stage, others))}"
-        phrase.is_plural = True
-    else:
-        each = (
-            f"for the {which}"
-            if top or not many
-            else spaced(
-                stage.voice.pick("each", "for each", "per") if not having else "for each", group.one, having
-            )
-        )
-        asked, phrase.is_plural = outputs.named(stage, others), outputs.are_plural(others)
-        if not (top or having) and asked.endswith(f"the number of {found.noun.many}") and len(used) == 1:
-            asked, found = spaced(asked, found.modifier), rows.Rows(found.noun)
-        elif (
-            not top
-            and not found.is_filtered
-            and not selects.names(found, asked + each)
-            and asked.endswith(others[-1].label)
-            and isinstance(others[-1].term, Aggregate)
-        ):
-            asked = f"{asked} of the {found.noun.many}"
-        phrase.text = f"{asked} {each}"
-    phrase.scope = selects.scope(found, phrase.text)
-    if not (select.offset or select.limit == Literal(0) or select.qualify):
-        phrase.none = spaced(group.many, having, phrase.scope if found.is_filtered else "") if having else ""
+    phrase.remarks += top.remarks if top else ordering.remarks(stage, select)
+    if not (select.offset or select.limit == Literal(0) or select.qualify or select.groupings):
+        among = f"among {found.text()}" * found.is_filtered
+        phrase.none = spaced(group.many, having.many, among) if having.many else found.text()
+    is_said = _say(stage, phrase, groups, found) if groups.others else _say_keys(stage, phrase, groups, found)
+    phrase.scope = "" if is_said else selects.scope(found, phrase.text)
     return phrase
+
+
+@dataclass
+class _Groups:
+    noun: Noun
+    having: Noun
+    top: ordering.Top | None
+    many: bool
+    keys: list[outputs.Item]
+    others: list[outputs.Item]
+    is_entity: bool
+
+    def text(self) -> str:
+        if self.top:
+            return spaced("the", self.top.before, self.noun.form(self.many), self.top.after)
+        return spaced("the", self.noun.form(self.many), self.having.form(self.many))
+
+
+def _say_keys(stage: Stage, phrase: Phrase, groups: _Groups, found: rows.Rows) -> bool:
+    """Words a query that returns only its keys. True if the text also says which rows are grouped."""
+    select, top, phrase.text = stage.select, groups.top, groups.text()
+    if not (top or groups.having.many):
+        phrase.text = f"the {aggregates.different_word(stage)} {groups.noun.many} of the {found.text()}"
+        return True
+    key = select.group[0]
+    is_own = len(select.group) == 1 and isinstance(key, Column) and key.source is stage.grain
+    is_by_count = top and not groups.having.many and select.order[0].term == Aggregate("count", None)
+    if top and is_own and is_by_count and stage.voice.pick("most common", "yes", "no") == "yes":
+        common = "most common" if select.order[0].descending else "least common"
+        phrase.text = spaced("the", top.before, common, groups.noun.form(groups.many), "of the", found.text())
+        return True
+    return False
+
+
+def _say(stage: Stage, phrase: Phrase, groups: _Groups, found: rows.Rows) -> bool:
+    """Words a query that returns more than its keys, and answers as `_say_keys` does."""
+    others, top, many = groups.others, groups.top, groups.many
+    if all(item.is_name for item in others) and (groups.is_entity or top) and not groups.keys:
+        phrase.text = f"{outputs.named(stage, others, many)} of {groups.text()}"
+        phrase.is_plural = outputs.are_plural(others, many)
+        return False
+    asked = outputs.named(stage, others)
+    if top and groups.keys:
+        phrase.text, phrase.is_plural = f"{groups.text()}, along with {asked}{' for each' * many}", many
+        return False
+    phrase.is_plural, is_said = outputs.are_plural(others), False
+    if top or not many:
+        phrase.text = f"{asked} for {groups.text()}"
+        return False
+    is_measure = isinstance(others[-1].term, Aggregate) and not groups.having.many
+    each = stage.voice.pick("each", "for each", "per") if is_measure and len(others) == 1 else "for each"
+    only = others[-1].term if sum(bool(aggregates_in(item.term)) for item in others) == 1 else None
+    is_short = n_words(found.modifiers.many) <= _SHORT_FILTER and not stage.select.order
+    if is_measure and only and is_short and asked.endswith(f"the number of {found.noun.many}"):
+        asked, is_said = spaced(asked, found.modifiers.many), True
+    elif (
+        is_measure
+        and not found.is_filtered
+        and asked.endswith(others[-1].label)
+        and not selects.names(found, asked + groups.noun.one)
+    ):
+        asked = f"{asked} of the {found.noun.many}"
+    phrase.text = spaced(asked, each, groups.noun.one, groups.having.one)
+    return is_said
 
 
 def _is_key(stage: Stage, term: Term) -> bool:
@@ -104,9 +136,9 @@ def _entity(stage: Stage) -> Source | None:
     joined = [
         link.parent_column
         for link in stage.joins.links
-        if link.child_column in columns and link.child not in stage.joins.optional
+        if link.to_one and link.child_column in columns and link.child not in stage.joins.optional
     ]
-    for key in filter(is_row_key, (*joined, *columns)):
+    for key in (*joined, *filter(is_row_key, columns)):
         source = key.source
         if (
             source in stage.nouns
@@ -126,17 +158,20 @@ def _of_entity(stage: Stage, item: outputs.Item, entity: Source) -> outputs.Item
     """Beside `for each department`, its columns need no qualifier."""
     if not (item.is_name and isinstance(item.term, Column) and item.term.key != "*"):
         return item
-    name = stage.own_name(item.term) if item.term.source is entity else stage.name(item.term, entity)
+    twins = [link.parent_column for link in stage.joins.links if link.child_column == item.term]
+    column = next((twin for twin in twins if twin.source is entity), item.term)
+    name = stage.own_name(column) if column.source is entity else stage.name(column, entity)
     return outputs.Item(item.term, f"the {name}", name, True)
 
 
-def _key_noun(stage: Stage, shown: list[outputs.Item], is_step: bool) -> Noun:
+def _key_noun(stage: Stage, shown: list[outputs.Item]) -> Noun:
     names = []
     for key in stage.select.group:
         item = next((item for item in shown if stage.joins.same(item.term, key)), None)
         is_plain = isinstance(key, Column) and (item is None or item.is_name)
         text = quantities.say(stage, item.term if item else key) if is_plain or item is None else item.text
-        names.append(bare(text) if text.startswith("the ") else f"value of {text}")
+        name = bare(text) if text.startswith("the ") else f"value of {text}"
+        names.append(name.removeprefix("start of the ").replace("date part of", "day of"))
     if len(names) > _MANY_KEYS:
         stage.details.append(Section("groups", f"one for each combination of {listed(names)}"))
         return Noun("group", "groups")
@@ -145,32 +180,13 @@ def _key_noun(stage: Stage, shown: list[outputs.Item], is_step: bool) -> Noun:
     return Noun(names[0], plural(names[0]) if is_countable(names[0]) else f"{names[0]} values")
 
 
-def _having(stage: Stage) -> str:
-    text = conditions.modifier(stage, stage.select.having, None)
-    if n_words(text) <= _LONG_HAVING:
-        return text
-    stage.details.append(Section("group filter", "; ".join(conditions.clauses(stage, stage.select.having))))
-    return "passing the group filter"
-
-
-def _most_common(stage: Stage, top: ordering.Top, group: Noun, found: rows.Rows) -> str | None:
-    first, key = stage.select.order[0], stage.select.group[0]
-    is_own = len(stage.select.group) == 1 and isinstance(key, Column) and key.source is stage.grain
-    if (
-        not is_own
-        or first.term != Aggregate("count", None)
-        or stage.voice.pick("most common", "yes", "no") == "no"
-    ):
-        return None
-    return spaced(
-        "the",
-        top.before,
-        "most" if first.descending else "least",
-        "common",
-        group.form(top.is_plural),
-        "of the",
-        found.text(),
-    )
+def _having(stage: Stage) -> Noun:
+    found = conditions.predicates(stage, stage.select.having, None)
+    one, many = (conditions.attached(stage, found, number) for number in (False, True))
+    if n_words(many) <= _LONG_HAVING:
+        return Noun(one, many)
+    stage.details.append(Section("group filter", enumerated([predicate.clause for predicate in found])))
+    return Noun("that passes the group filter", "that pass the group filter")
 
 
 def _subtotals(stage: Stage) -> list[str]:

@@ -5,14 +5,15 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from otherwords.sql.glossary import ColumnEntry, Glossary
-from otherwords.sql.meaning.joins import column_words
+from otherwords.sql.meaning.joins import column_words, table_words
 from otherwords.sql.meaning.scope import definition
-from otherwords.sql.meaning.spelling import is_word, spelled_out
+from otherwords.sql.meaning.spelling import spelled_out
 from otherwords.sql.meaning.statements import Source
 from otherwords.sql.meaning.terms import Aggregate, Call, Column, Term
 from otherwords.sql.wording.english import is_countable, plural, singular
 
-_TABLE_AFFIXES = {"tbl", "tb", "ref", "dim", "fact", "fct", "stg", "vw"}
+_EVENTS = {"created": "creation", "updated": "update", "deleted": "deletion", "completed": "completion"}
+_UNITS = {"cm", "mm", "km", "kg", "lbs", "ms", "mph", "USD", "EUR", "meters", "metres"}
 _VERBS = {
     "has",
     "is",
@@ -61,7 +62,8 @@ def words(identifier: str) -> str:
     >>> words("cust_nm"), words("???")
     ('customer name', 'unnamed value')
     """
-    return " ".join(spelled_out(identifier)) or "unnamed value"
+    text = " ".join(spelled_out(identifier)) or ("number" if identifier == "#" else "unnamed value")
+    return f"number of {plural(text[10:])}" if text.startswith("number of ") else text
 
 
 def _printable(name: str) -> str:
@@ -70,28 +72,33 @@ def _printable(name: str) -> str:
 
 def table_noun(source: Source, glossary: Glossary) -> Noun:
     entry = glossary.table(source.name)
-    if entry.name:
-        return Noun(_printable(entry.name), _printable(entry.plural or plural(entry.name)))
-    found = _table_noun((source.table and source.table.natural_name) or source.name)
-    return Noun(found.one, _printable(entry.plural)) if entry.plural else found
+    found = _table_noun(source.name, source.table.natural_name if source.table else None)
+    one = _printable(entry.name) if entry.name else found.one
+    return Noun(one, _printable(entry.plural) if entry.plural else plural(one) if entry.name else found.many)
+
+
+def _natural(identifier: str, natural_name: str | None) -> str | None:
+    """A schema's natural name, unless it adds nothing or, as happens, belongs to another identifier."""
+    if not natural_name or natural_name.casefold() == identifier.casefold().replace("_", " "):
+        return None
+    letters = [set(re.findall(r"[^\W\d_]", name.casefold())) for name in (identifier, natural_name)]
+    if len(letters[0] & letters[1]) < 0.6 * len(letters[0]) and len(letters[0]) > 3:
+        return None
+    return (
+        re.sub(r"\bid\b", "ID", " ".join(_printable(natural_name).replace("_", " ").lower().split())) or None
+    )
 
 
 @lru_cache(maxsize=4096)
-def _table_noun(name: str) -> Noun:
-    parts = [word for word in spelled_out(name) if word not in _TABLE_AFFIXES] or [words(name)]
-    if len(parts) > 1 and len(parts[0]) <= 2 and parts[0].islower() and not is_word(parts[0]):
-        del parts[0]
-    text = " ".join(parts)
-    is_relation = parts[0] in _VERBS or any(
-        word in ("in", "of", "to", "with", "on", "by") for word in parts[1:]
-    )
+def _table_noun(name: str, natural_name: str | None) -> Noun:
+    text = _natural(name, natural_name) or " ".join(table_words(name)) or words(name)
+    first, *rest = text.split()
     if text == "staff":
         return noun("staff member")
-    return (
-        Noun(f"{text} record", f"{text} records")
-        if is_relation or not is_countable(text)
-        else noun(singular(text))
-    )
+    is_relation = first in _VERBS or not {"in", "of", "to", "with", "on", "by"}.isdisjoint(rest)
+    if is_relation or not is_countable(text) or text.endswith(("aily", "thly", "rly", "kly")):
+        return Noun(f"{text} record", f"{text} records")
+    return noun(singular(" ".join([singular(first), *rest]) if len(rest) == 1 and first != "sales" else text))
 
 
 def origin(term: Term) -> Column | None:
@@ -123,32 +130,24 @@ def entry_for(term: Term | None, glossary: Glossary) -> ColumnEntry:
 
 def column_name(column: Column, glossary: Glossary) -> str:
     source = column.source
-    if source and source.step and isinstance(inner := definition(column), Column) and inner.key == column.key:
-        return (
-            column_name(inner, glossary)
-            if inner.source is not source and not source.step.recursive
-            else words(column.name)
-        )
+    inner = definition(column) if source and source.step and not source.step.recursive else None
+    if isinstance(inner, Column) and inner.key == column.key:
+        return column_name(inner, glossary)
     if name := glossary.column(source.name if source else None, column.name).name:
         return _printable(name)
-    natural = column.declared.natural_name if column.declared else None
-    if natural and natural.casefold() != column.key:
-        return words(natural)
-    parts = list(column_words(column))
-    if (
-        source
-        and len(parts) > 1
-        and len(parts[0]) == 2
-        and spelled_out(source.name)[:1] == (parts[0],)
-        and not is_word(parts[0])
-    ):
-        del parts[0]
-    if len(parts) > 1 and parts[-1] == "at" and parts[-2].endswith("ed"):
-        parts[-2:] = [
-            {"created": "creation", "updated": "update", "deleted": "deletion"}.get(parts[-2], parts[-2]),
-            "time",
-        ]
-    return " ".join(parts) or words(column.name)
+    return _column_name(column.name, column_words(column), column.declared and column.declared.natural_name)
+
+
+@lru_cache(maxsize=8192)
+def _column_name(identifier: str, parts: tuple[str, ...], natural_name: str | None) -> str:
+    *start, last = (_natural(identifier, natural_name) or " ".join(parts) or words(identifier)).split()
+    if start and last in ("at", "on") and start[-1].endswith("ed"):
+        return " ".join([*start[:-1], _EVENTS.get(start[-1], start[-1]), "time" if last == "at" else "date"])
+    if start and last in _UNITS and start[-1] not in ("in", "per", "of"):
+        return " ".join([*start, "in", last])
+    if start[:2] == ["number", "of"]:
+        return f"number of {plural(' '.join([*start[2:], last]))}"
+    return " ".join([*start, last])
 
 
 def is_temporal(term: Term, name: str) -> bool:

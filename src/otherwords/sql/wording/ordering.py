@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from otherwords.sql.meaning.statements import Query
 from otherwords.sql.meaning.terms import Aggregate, Call, Column, Literal, Sort, Term
-from otherwords.sql.wording import aggregates, quantities
-from otherwords.sql.wording.english import bare, is_plural, spaced
+from otherwords.sql.wording import aggregates, outputs, quantities
+from otherwords.sql.wording.english import bare, n_words, spaced
 from otherwords.sql.wording.names import is_temporal, origin
 from otherwords.sql.wording.stage import Stage
 
@@ -17,6 +17,7 @@ _SUPERLATIVES = {
     "length": ("shortest", "longest"),
     "population": ("least populous", "most populous"),
 }
+_LONG_KEY = 16
 _ALPHABETICAL = {"name", "title", "surname", "forename", "username", "email", "city", "country"}
 
 
@@ -44,6 +45,8 @@ def _direction(sort: Sort, name: str) -> str:
         return "Z to A" if sort.descending else "A to Z"
     if is_temporal(sort.term, name):
         return "latest first" if sort.descending else "earliest first"
+    if not isinstance(sort.term, Aggregate):
+        return "descending" if sort.descending else "ascending"
     return "highest first" if sort.descending else "lowest first"
 
 
@@ -51,14 +54,24 @@ def _nulls(sort: Sort) -> str:
     return "" if sort.nulls_first is None else f"missing values {'first' if sort.nulls_first else 'last'}"
 
 
-def _name(stage: Stage, sort: Sort) -> str:
-    text = quantities.operand(stage, sort.term)
-    return bare(text) if isinstance(sort.term, Column) or sort.term in stage.defined else text
+def _name(stage: Stage, term: Term) -> str:
+    """What is sorted on, with no article where it can do without."""
+    if (
+        isinstance(term, Column)
+        and term.source is stage.subject
+        and not stage.select.group
+        and term not in stage.defined
+    ):
+        return stage.own_name(term)
+    text = quantities.operand(stage, term)
+    if n_words(text) > _LONG_KEY:
+        return f'"{outputs.define(stage, term, quantities.say(stage, term), "sort key")}"'
+    return bare(text)
 
 
 def keys(stage: Stage, order: tuple[Sort, ...]) -> str:
     """`age (highest first), then name (A to Z)`."""
-    named = [(_name(stage, sort), sort) for sort in order]
+    named = [(_name(stage, sort.term), sort) for sort in order]
     if (
         len(order) > 2
         and len({(sort.descending, sort.nulls_first) for sort in order}) == 1
@@ -76,9 +89,13 @@ def sorted_by(stage: Stage, order: tuple[Sort, ...]) -> str:
         return "in random order"
     if len(order) > 1 or _nulls(first) or not isinstance(first.term, Column | Aggregate):
         return f"sorted by {keys(stage, order)}"
-    name, direction = _name(stage, first), "descending" if first.descending else "ascending"
+    name, direction = _name(stage, first.term), "descending" if first.descending else "ascending"
+    is_only_output = [output.term for output in stage.select.outputs] == [first.term]
     if _is_alphabetical(first.term, name):
-        return f"in {'reverse ' * first.descending}alphabetical order of {name}"
+        return f"in {'reverse ' * first.descending}alphabetical order{f' of {name}' * (not is_only_output)}"
+    if is_only_output and not isinstance(first.term, Aggregate):
+        return f"in {direction} order"
+    name = f"the {name}" if name.startswith("number of") else name
     form = stage.voice.pick(
         "order", "in {1} order of {0}", "sorted by {0} in {1} order", "ordered by {0} in {1} order"
     )
@@ -95,7 +112,11 @@ def remarks(stage: Stage, query: Query) -> list[str]:
         which = "the next" if query.offset else "the first" if query.order else "at most"
         rows = "" if query.percent else "row" if query.limit == Literal(1) else "rows"
         if not quantities.is_number(query.limit):
-            which, amount, rows = "as many rows as", amount, ""
+            which, amount, rows = (
+                "a number of rows set by",
+                amount.replace("the given ", "the parameter ", 1),
+                "",
+            )
         found.append(spaced("limited to", which, amount, rows, "and any ties" * query.with_ties))
     return found
 
@@ -119,13 +140,15 @@ def top(stage: Stage, *, is_row: bool) -> Top | None:
     if _is_random(first.term):
         return Top(spaced(number, "randomly chosen"), "", many, extras)
     term = first.term
+    if query.group == (term,) and isinstance(term, Column) and not is_row:
+        return Top(spaced(number, _extreme_word(stage, term, first.descending)), "", many, extras)
     if (
         is_row
         and isinstance(term, Column)
         and term.source is stage.subject
-        and stage.name(term) in _SUPERLATIVES
+        and _name(stage, term) in _SUPERLATIVES
     ):
-        return Top(spaced(number, _SUPERLATIVES[stage.name(term)][first.descending]), "", many, extras)
+        return Top(spaced(number, _SUPERLATIVES[_name(stage, term)][first.descending]), "", many, extras)
     return Top(number, extreme(stage, term, first.descending, many), many, extras)
 
 
@@ -141,14 +164,18 @@ def extreme(stage: Stage, term: Term, highest: bool, many: bool = False) -> str:
             else pick("fewest", "fewest", "smallest number of")
         )
         return f"{with_} the {most} {rows.many}"
-    text = quantities.operand(stage, term)
-    name = bare(text) if text.startswith("the ") else f"value of {text}"
+    name = _name(stage, term)
+    name = f"value of {name}" if name.startswith("(") else name
     if _is_alphabetical(term, name):
         return f"whose {name} comes {'last' if highest else 'first'} alphabetically"
+    return f"{with_} the {_extreme_word(stage, term, highest)} {name}"
+
+
+def _extreme_word(stage: Stage, term: Term, highest: bool) -> str:
+    name = _name(stage, term)
     if is_temporal(term, name):
-        return f"{with_} the {'latest' if highest else 'earliest'} {name}"
-    is_amount = name.startswith("number of ") or (is_plural(name) and isinstance(term, Column))
-    size = (
-        "largest" if is_amount and name.startswith("number") else pick("extreme size", "highest", "largest")
+        return "latest" if highest else "earliest"
+    is_size = (
+        name.startswith("number of ") or stage.voice.pick("extreme size", "highest", "largest") == "largest"
     )
-    return f"{with_} the {size if highest else {'highest': 'lowest', 'largest': 'smallest'}[size]} {name}"
+    return ("largest" if highest else "smallest") if is_size else "highest" if highest else "lowest"

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from otherwords.sql.meaning.statements import Output
 from otherwords.sql.meaning.terms import Aggregate, Call, Column, Literal, Subquery, Term
@@ -9,9 +10,9 @@ from otherwords.sql.wording import aggregates, quantities
 from otherwords.sql.wording.english import bare, is_plural, listed, n_words, plural
 from otherwords.sql.wording.names import words
 from otherwords.sql.wording.stage import Stage
-from otherwords.sql.wording.voice import Section
+from otherwords.sql.wording.voice import MARK, Section
 
-_LONG_DEFINITION = 12
+_LONG_DEFINITION = 14
 _SHORT_LABEL = 6
 
 
@@ -32,54 +33,73 @@ def items(stage: Stage, outputs: Sequence[Output], *, keep_aliases: bool) -> lis
 def _item(stage: Stage, output: Output, keep_aliases: bool, n_outputs: int) -> Item:
     term, alias = output.term, words(output.alias) if output.alias else None
     if isinstance(term, Column) and not stage.is_outer(term.source):
-        is_own = term.source is stage.subject and term.key != "*" and not keep_aliases
+        is_own = (
+            term.source is stage.subject and term.key != "*" and not keep_aliases and not stage.select.group
+        )
         name = stage.own_name(term) if is_own else stage.name(term)
         if keep_aliases and alias and alias not in (name, stage.name(term, term.source)):
             return Item(term, f'the {name} (as "{alias}")', alias, False)
         return Item(term, f"the {name}", name, True)
     text = quantities.say(stage, term)
-    is_short = n_words(text) <= _SHORT_LABEL and not isinstance(term, Literal)
+    is_short = n_words(text) <= _SHORT_LABEL and not isinstance(term, Literal) and not MARK.search(text)
     is_simple = isinstance(term, Aggregate | Call) and is_short
     if is_simple and not (keep_aliases and alias and alias != bare(text)):
         return Item(term, text, bare(text), False)
     if n_words(text) > _LONG_DEFINITION * (1 if n_outputs > 1 else 2):
-        name = stage.voice.new_name(alias) if alias else stage.voice.new_name("computed value", numbered=True)
-        stage.details.append(Section(name, text))
-        stage.defined[term] = f'"{name}"'
+        name = define(stage, term, text, alias)
         return Item(term, f'the "{name}"', name, False)
     if alias is None or (n_outputs == 1 and not keep_aliases):
         return Item(term, text, alias or (bare(text) if is_short else "value"), False)
     if not isinstance(term, Literal | Subquery) and not is_simple:
         stage.defined[term] = f'"{alias}"'
-    return Item(term, f'{text} (as "{alias}")', alias, False)
+    is_evident = text.startswith(f"the {alias} ") or f" {alias} of " in text
+    return Item(term, text if is_evident else f'{text} (as "{alias}")', alias, False)
+
+
+def define(stage: Stage, term: Term, text: str, alias: str | None = None) -> str:
+    """Gives a long term a name and a step of its own."""
+    name = stage.voice.new_name(alias) if alias else stage.voice.new_name("computed value", numbered=True)
+    stage.details.append(Section(name, text))
+    stage.defined[term] = f'"{name}"'
+    return name
 
 
 def named(stage: Stage, found: Sequence[Item], many: bool = False) -> str:
     """`the name and age`, `the minimum and maximum age`."""
     if all(item.is_name for item in found):
-        names = [plural(bare(item.text)) if many else bare(item.text) for item in found]
+        names = [plural(item.label) if many else item.label for item in found]
         if (
-            len(names) > 1
-            and {name.rpartition(" ")[0] for name in names[:2]} == {"first", "last"}
-            and len({name.rpartition(" ")[2] for name in names[:2]}) == 1
+            len(found) == 2
+            and found[0].label.endswith("first name")
+            and is_full_name(found[0].label, found[1].label)
         ):
-            names[:2] = [f"{names[0].split()[0]} and {plural(names[1])}"] if len(names) == 2 else names[:2]
+            return f"the {found[0].label.removesuffix(' name')} and last {'names' if many else 'name'}"
         return f"the {listed(names)}"
     terms = [
-        item.term for item in found if isinstance(item.term, Aggregate) and item.text.endswith(item.label)
+        item.term for item in found if isinstance(item.term, Aggregate) and bare(item.text) == item.label
     ]
-    adjectives = [aggregates.adjective(stage, term) for term in terms]
-    if len(terms) == len(found) > 1 and all(adjectives):
-        names = [stage.name(term.argument) for term in terms if isinstance(term.argument, Column)]
-        if len(set(names)) == 1:
-            return f"the {listed(list(map(str, adjectives)))} {names[0]}"
-        return f"the {listed([bare(item.text) for item in found])}"
-    texts = [item.text for item in found]
-    texts[1:] = [
-        bare(item.text) if item.is_name and before.is_name else item.text
-        for before, item in zip(found, found[1:], strict=False)
+    adjectives = [word for term in terms if (word := aggregates.adjective(stage, term))]
+    if len(adjectives) == len(found) > 1:
+        names = [item.label.removeprefix(f"{word} ") for item, word in zip(found, adjectives, strict=True)]
+        return (
+            f"the {listed(adjectives)} {names[0]}"
+            if len(set(names)) == 1
+            else f"the {listed([item.label for item in found])}"
+        )
+    texts = [found[0].text]
+    texts += [
+        item.label if item.is_name and before.is_name else item.text for before, item in pairwise(found)
     ]
     return listed(texts)
+
+
+def is_full_name(first: str, second: str) -> bool:
+    is_first = first.endswith(("first name", "forename", "given name"))
+    return (
+        is_first
+        and second.endswith(("last name", "surname", "family name"))
+        and first.split()[:-2] == second.split()[:-2]
+    )
 
 
 def are_plural(found: Sequence[Item], many: bool = False) -> bool:

@@ -2,9 +2,10 @@
 
 import calendar
 import re
+from contextlib import suppress
 from datetime import date, timedelta
 
-from otherwords.sql.meaning.terms import Literal, Term
+from otherwords.sql.meaning.terms import Arithmetic, Interval, Literal, Term
 
 MONTHS = (
     "January", "February", "March", "April", "May", "June",
@@ -14,13 +15,16 @@ _MIDNIGHT = re.compile(r"(\d{4}-\d\d-\d\d)(?:[ T]00:00(?::00(?:\.0+)?)?)?")
 
 
 def _day(term: Term) -> date | None:
-    found = (
-        _MIDNIGHT.fullmatch(term.value) if isinstance(term, Literal) and isinstance(term.value, str) else None
-    )
-    try:
-        return date.fromisoformat(found[1]) if found else None
-    except ValueError:
-        return None
+    match term:
+        case Literal(str(text)) if found := _MIDNIGHT.fullmatch(text):
+            with suppress(ValueError):
+                return date.fromisoformat(found[1])
+        case Arithmetic("+", (start, Interval(Literal(int(amount)), "month" | "year" as unit))):
+            first = _day(start)
+            if first and first.day == 1 and amount <= 12 and first.year < 9000:
+                years, month = divmod(first.month - 1 + amount * (12 if unit == "year" else 1), 12)
+                return date(first.year + years, month + 1, 1)
+    return None
 
 
 def period(start: Term, end: Term, *, includes_end: bool) -> str | None:

@@ -12,7 +12,9 @@ from otherwords.sql.meaning.terms import (
     Call,
     Case,
     Column,
+    Comparison,
     Interval,
+    Junction,
     Literal,
     Parameter,
     Subquery,
@@ -21,7 +23,7 @@ from otherwords.sql.meaning.terms import (
     Window,
 )
 from otherwords.sql.wording import aggregates, conditions, queries
-from otherwords.sql.wording.english import bare, listed
+from otherwords.sql.wording.english import bare, listed, n_words
 from otherwords.sql.wording.names import column_name, entry_for, is_label, origin, words
 from otherwords.sql.wording.stage import Stage
 from otherwords.sql.wording.values import is_plain, write
@@ -42,6 +44,8 @@ def say(stage: Stage, term: Term, like: Term | None = None) -> str:
             return stage.reference(term)
         case Literal():
             return literal(stage, term, like)
+        case Parameter(name, is_variable=True):
+            return f'the variable "{words(name)}"'
         case Parameter(name):
             if name.isdigit():
                 return f"parameter {stage.voice.code(f'${name}')}"
@@ -94,19 +98,18 @@ def _is_proper_name(text: str) -> bool:
 def operand(stage: Stage, term: Term, like: Term | None = None) -> str:
     """A term inside another, in brackets if its end would be unclear."""
     text = say(stage, term, like)
-    is_open = isinstance(term, Arithmetic | Case) or (isinstance(term, Aggregate) and term.only is not None)
-    is_open = (
-        is_open
-        or isinstance(term, Subquery | Window)
-        or (isinstance(term, Call) and term.function == "concat")
-    )
-    is_closed = (
-        term in stage.defined
-        or text.endswith((" ago", '"'))
-        and isinstance(term, Arithmetic | Subquery)
-        and text.count(" ") < 5
-    )
-    return f"({text})" if is_open and not is_closed else text
+    match term:
+        case Call(function, arguments):
+            is_open = function == "concat" or (
+                term.gloss.startswith("{0} rounded") and isinstance(arguments[0], Arithmetic)
+            )
+        case Aggregate():
+            is_open = term.only is not None
+        case Arithmetic() | Subquery():
+            is_open = not (text.endswith((" ago", '"')) and n_words(text) < 6)
+        case _:
+            is_open = isinstance(term, Case | Window | Comparison | Junction)
+    return f"({text})" if is_open and term not in stage.defined else text
 
 
 class _Argument:
@@ -133,6 +136,8 @@ def glossed(stage: Stage, gloss: str, terms: tuple[Term, ...]) -> str:
             gloss = gloss.replace("{0} ", "{0}, ", 1)
         if terms[1:2] == (Literal(1),):
             gloss = re.sub(r"(\{1\} (?:decimal place|row|character))s", r"\1", gloss)
+        if terms[1:2] == (Literal(1),):
+            gloss = gloss.replace("{1} character of", "character of")
         return gloss.format(*(_Argument(stage, term, is_leading and i == 0) for i, term in enumerate(terms)))
     texts = [operand(stage, term) for term in terms]
     if gloss.startswith("{all} run together"):

@@ -14,6 +14,7 @@ from otherwords.sql.wording.voice import Section, Voice
 
 _LONG_SENTENCE = 42
 _LONG_SUBQUERY = 28
+_LONG_ASIDE = 10
 _MAX_ROWS_LISTED = 10
 
 
@@ -50,18 +51,28 @@ def phrase(
 
 
 def _shorten(found: Phrase) -> None:
-    if found.scope.count(" ") > 8:
+    """Moves the long parts of a phrase into steps."""
+    if n_words(found.scope) > _LONG_ASIDE + 4:
         found.details.insert(0, Section("filter", f"only {found.scope.removeprefix('among ')}"))
         found.scope, found.none, found.counted = "among the matching rows", "", None
+    if n_words(*found.remarks) <= _LONG_ASIDE:
+        return
     kinds: dict[str, list[str]] = {}
     for remark in found.remarks:
         is_join = (
-            remark.startswith(("matching", "including", "paired", "using only"))
+            remark.startswith(("matching", "including", "pairing", "using only"))
             and remark != "including ties"
         )
-        kinds.setdefault("joins" if is_join else "result", []).append(remark)
+        is_order = remark.startswith(("sorted", "ordered", "in ", "with ties"))
+        kinds.setdefault("joins" if is_join else "order" if is_order else "result", []).append(remark)
     found.details += [Section(name, "; ".join(remarks)) for name, remarks in kinds.items()]
     found.remarks = []
+
+
+def as_set(query: Query) -> Query:
+    """The query without a DISTINCT that changes nothing, for a place where repeats do not count."""
+    is_idle = isinstance(query, Select) and query.distinct and not (query.limit or query.offset)
+    return replace(query, distinct=False) if isinstance(query, Select) and is_idle else query
 
 
 def add_section(voice: Voice, name: str, text: str, details: list[Section] | None = None) -> str:
@@ -181,7 +192,12 @@ def value_rows(stage: Stage, query: Values) -> str:
 
 def _combination(stage: Stage, query: Combination, is_step: bool) -> Phrase:
     voice = stage.voice
-    parts = [phrase(voice, branch, stage.outer, single=False, is_step=is_step) for branch in query.branches]
+    parts = [
+        phrase(
+            voice, as_set(branch) if query.distinct else branch, stage.outer, single=False, is_step=is_step
+        )
+        for branch in query.branches
+    ]
     is_short = (
         not any(part.details for part in parts)
         and n_words(*(part.inline() for part in parts)) <= _LONG_SENTENCE + 10
@@ -191,7 +207,7 @@ def _combination(stage: Stage, query: Combination, is_step: bool) -> Phrase:
         is_simple
         and len({part.asked for part in parts}) == 1
         and parts[0].asked
-        and not any(p.remarks or p.scope for p in parts)
+        and not any(p.remarks or p.scope or not p.owners for p in parts)
     ):
         text = _of_same_columns(query.operator, parts[0].asked, [part.owners for part in parts])
     elif is_simple:

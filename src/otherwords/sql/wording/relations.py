@@ -97,12 +97,12 @@ def _rows(
     found = rows.describe(inner, subject, may_defer=False)
     noun = found.noun.form(many)
     noun = noun if many or negated else indefinite(noun)
-    tail = spaced(found.modifier, f"({', '.join(found.remarks)})" if found.remarks else "")
+    tail = spaced(found.modifiers.form(many), f"({', '.join(found.remarks)})" if found.remarks else "")
     if n_words(tail) > _LONG:
         name = queries.add_section(
             stage.voice, stage.voice.new_name("lookup", numbered=True), f"the {found.noun.many} {tail}"
         )
         tail = f'in "{name}"'
     # Beside other conditions, brackets show where the inner ones end.
-    is_crowded = len(stage.joins.conditions) > 1 and " and " in tail
+    is_crowded = len(stage.joins.conditions) > 1 and " and " in tail and not role
     return spaced(noun, role, f"({bare(tail)})" if is_crowded else tail)

@@ -66,11 +66,7 @@ def _stated(phrase: Phrase, predicate: str) -> str:
 
 def _empty(phrase: Phrase) -> str:
     if phrase.none and not phrase.remarks and not phrase.details:
-        return (
-            capitalised(f"there are no {phrase.none}.")
-            if not phrase.scope or phrase.scope in phrase.none
-            else f"No rows were found for {phrase.full()}."
-        )
+        return f"There are no {phrase.none}."
     return f"No rows were found for {phrase.full()}."
 
 
@@ -79,7 +75,7 @@ def _one_row(voice: Voice, phrase: Phrase, cells: Cells, style: str) -> str:
     if len(values) == 1:
         return _one_value(voice, phrase, cells)
     is_short = (
-        cells.is_aligned and len(values) <= _MAX_RESPECTIVELY and None not in [v for v in values if v is None]
+        cells.is_aligned and len(values) <= _MAX_RESPECTIVELY and not any(value is None for value in values)
     )
     if style == "caption" and (not is_short or voice.pick("state a row", "no", "yes") == "no"):
         return f"{_introduced(voice, phrase)}."

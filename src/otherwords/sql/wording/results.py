@@ -1,6 +1,7 @@
 """The cells of a result in words, and the facts that hold for all of a long one."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 from otherwords.sql.glossary import ColumnEntry
@@ -8,10 +9,10 @@ from otherwords.sql.meaning.scope import column_of, first_select
 from otherwords.sql.meaning.statements import Query, Select
 from otherwords.sql.meaning.terms import Call, Column, Term, aggregates_in
 from otherwords.sql.result import Result
-from otherwords.sql.wording import quantities
-from otherwords.sql.wording.english import capitalised, listed
+from otherwords.sql.wording import outputs, quantities
+from otherwords.sql.wording.english import capitalised, enumerated, listed
 from otherwords.sql.wording.names import column_name, entry_for, is_label
-from otherwords.sql.wording.values import write
+from otherwords.sql.wording.values import Written, write
 from otherwords.sql.wording.voice import Voice
 
 MAX_ROWS = 10
@@ -62,10 +63,11 @@ class Cells:
         return Heading(column_name(column, self.voice.glossary), entry_for(column, self.voice.glossary))
 
     def value(self, value: Any, column: int, kind: str = "cell", row: int | None = None) -> str:
+        return self.voice.mark(self._written(value, column), kind, row, column)
+
+    def _written(self, value: Any, column: int) -> Written:
         heading = self.headings[column]
-        return self.voice.mark(
-            write(value, heading.entry, is_label=is_label(heading.label)), kind, row, column
-        )
+        return write(value, heading.entry, is_label=is_label(heading.label))
 
     def cells(self, row: int) -> list[str]:
         return [
@@ -82,25 +84,38 @@ class Cells:
         return listed(pairs + [f"{self.voice.count(n_more, 'column_count')} more columns"] * (n_more > 0))
 
     def row(self, index: int) -> str:
-        """`Joe`, `France (4)`, `Joe (age 52, country France)`."""
+        """`Joe`, `France (4)`, `Joe Dassin (age 41, country France)`."""
         cells, values = self.cells(index), self.result.rows[index]
         if len(cells) == 1:
             return cells[0]
-        named = [i for i, heading in enumerate(self.headings) if not heading.is_measure] or [0]
-        head = named[0]
-        rest = [i for i in range(len(cells)) if i != head]
-        is_text = isinstance(values[head], str) or self.headings[head].entry.values
-        first = (
-            cells[head]
-            if is_text and values[head] is not None
-            else f"{self.headings[head].label} {cells[head]}"
-        )
-        if len(rest) == 1:
+        head = self._head()
+        is_text = all(isinstance(values[i], str) or self.headings[i].entry.label(values[i]) for i in head)
+        first = " ".join(cells[i] if is_text else f"{self.headings[i].label} {cells[i]}" for i in head)
+        rest = [i for i in range(len(cells)) if i not in head]
+        if len(rest) == 1 and self.headings[rest[0]].is_measure:
             return f"{first} ({cells[rest[0]]})"
-        return f"{first} ({', '.join(f'{self.headings[i].label} {cells[i]}' for i in rest)})"
+        return (
+            f"{first} ({', '.join(f'{self.headings[i].label} {cells[i]}' for i in rest)})" if rest else first
+        )
+
+    def _head(self) -> list[int]:
+        """The columns that best name a row."""
+        labels = [heading.label for heading in self.headings]
+        for i, pair in enumerate(pairwise(labels)):
+            if outputs.is_full_name(*pair):
+                return [i, i + 1]
+        keys = [i for i, heading in enumerate(self.headings) if not heading.is_measure] or [0]
+        return [next((i for i in keys if labels[i].endswith(("name", "title"))), keys[0])]
 
     def rows(self, n_rows: int) -> str:
-        return listed([self.row(index) for index in range(n_rows)])
+        rows = [self.row(index) for index in range(n_rows)]
+        first = [row[0] for row in self.result.rows[:n_rows]]
+        has_commas = (
+            n_rows > 2
+            and self.result.rows.width == 1
+            and any("," in self._written(value, 0).text and not isinstance(value, str) for value in first)
+        )
+        return enumerated(rows) if has_commas else listed(rows)
 
     def n_to_state(self) -> int:
         """All the rows if they make a readable sentence; else a few; or none, if even one is too wide."""

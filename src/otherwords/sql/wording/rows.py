@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 
 from otherwords.sql.meaning.joins import Link, as_link
 from otherwords.sql.meaning.statements import Source
-from otherwords.sql.meaning.terms import Aggregate, Term, columns_in
+from otherwords.sql.meaning.terms import Column, Term, aggregates_in, columns_in
 from otherwords.sql.wording import conditions
-from otherwords.sql.wording.english import indefinite, listed, n_words, spaced
+from otherwords.sql.wording.english import enumerated, indefinite, listed, n_words, spaced
 from otherwords.sql.wording.names import Noun
 from otherwords.sql.wording.stage import Predicate, Stage
 from otherwords.sql.wording.voice import Section
@@ -17,12 +17,13 @@ _LONG_FILTER = 32
 @dataclass
 class Rows:
     noun: Noun
-    modifier: str = ""
+    modifiers: Noun = Noun("", "")
+    """What follows the noun, in the singular and the plural."""
     remarks: list[str] = field(default_factory=list)
     is_filtered: bool = False
 
-    def text(self, is_plural: bool = True) -> str:
-        return spaced(self.noun.form(is_plural), self.modifier)
+    def text(self, many: bool = True) -> str:
+        return spaced(self.noun.form(many), self.modifiers.form(many))
 
 
 def describe(
@@ -30,14 +31,23 @@ def describe(
 ) -> Rows:
     """Makes `subject` the stage's subject. A long filter becomes a detail of the stage, if `may_defer`."""
     stage.subject = subject
-    noun = noun or stage.noun(subject)
+    noun = noun or stage.head(subject)
     tests, owner = _without_correlation(stage, subject)
-    found = _predicates(stage, subject, tests)
-    modifier = conditions.attached(stage, found)
-    if may_defer and n_words(modifier) > _LONG_FILTER:
-        stage.details.append(Section("filter", "; ".join(_filter(stage, tests, subject))))
-        noun, modifier = Noun(f"matching {noun.one}", f"matching {noun.many}"), ""
-    return Rows(noun, spaced(owner, modifier), _remarks(stage, subject), bool(found or owner))
+    required = _required(stage, subject) if subject and len(stage.nouns) > 1 else []
+    own, related = _by_source(stage, subject, tests)
+    found = conditions.predicates(stage, own, subject, alone=not (related or required)) + required
+    for source, about in related.items():
+        text = spaced(
+            indefinite(stage.noun(source).one), conditions.modifier(stage, about, source, many=False)
+        )
+        found.append(Predicate(f"the {noun.one} has {text}", having=text))
+    one, many = (conditions.attached(stage, found, number) for number in (False, True))
+    if may_defer and n_words(many) > _LONG_FILTER:
+        stage.details.append(Section("filter", enumerated([predicate.clause for predicate in found])))
+        noun, one, many = Noun(f"matching {noun.one}", f"matching {noun.many}"), "", ""
+    return Rows(
+        noun, Noun(spaced(owner, one), spaced(owner, many)), _remarks(stage, subject), bool(found or owner)
+    )
 
 
 def _without_correlation(stage: Stage, subject: Source | None) -> tuple[list[Term], str]:
@@ -61,80 +71,67 @@ def _home(stage: Stage, test: Term) -> Source | None:
     return sources.pop() if len(sources) == 1 else None
 
 
-def _predicates(stage: Stage, subject: Source | None, tests: list[Term]) -> list[Predicate]:
+def _by_source(
+    stage: Stage, subject: Source | None, tests: list[Term]
+) -> tuple[list[Term], dict[Source, list[Term]]]:
+    """The conditions on the subject or on what it has one of, and those on each source that it has many of."""
     if subject is None or len(stage.nouns) == 1:
-        return conditions.predicates(stage, tests, subject)
+        return tests, {}
     joins, paths = stage.joins, stage.joins.paths(subject)
     own: list[Term] = []
     related: dict[Source, list[Term]] = {}
     for test in tests:
         home = _home(stage, test)
-        if home in paths and home and home not in joins.optional and not joins.is_single(subject, home):
+        if home and home in paths and home not in joins.optional and not joins.is_single(subject, home):
             related.setdefault(home, []).append(test)
         else:
             own.append(test)
-    others = [
-        Predicate(
-            "", having=spaced(indefinite(stage.noun(source).one), conditions.modifier(stage, tests_, source))
-        )
-        for source, tests_ in related.items()
-    ]
-    others += _required(stage, subject)
-    return [*conditions.predicates(stage, own, subject, alone=not others), *others]
+    return own, related
 
 
 def _required(stage: Stage, subject: Source) -> list[Predicate]:
     """A join to a table that is otherwise unused still keeps or drops rows, and so is said."""
-    select, joins, paths = stage.select, stage.joins, stage.joins.paths(subject)
-    used = [*select.outputs, *select.group, *select.having, *select.order, *select.qualify, *joins.conditions]
-    named = {subject, *(column.source for node in used for column in columns_in(node))}
-    if any(
-        isinstance(part, Aggregate) and part.function == "count" and not part.distinct
-        for node in used
-        for part in node.walk(subqueries=False)
-    ):
-        named.add(stage.grain)
-    is_all = any(
-        column.key == "*" and column.source is None for node in select.outputs for column in columns_in(node)
-    )
-    found = []
-    for source, path in paths.items():
-        is_leaf = sum(source in (link.child, link.parent) for link in joins.links) == 1
+    joins, paths, named = stage.joins, stage.joins.paths(subject), {subject, *_named(stage)}
+    texts = []
+    for source in joins.sources:
+        noun, many = stage.noun(source), not joins.is_single(subject, source)
         if source in joins.absent:
-            many = stage.noun(source).form(not joins.is_single(subject, source))
-            text = spaced("no", many, conditions.modifier(stage, joins.absent[source], source))
-        elif (
-            is_leaf
-            and not is_all
-            and source not in named
-            and source not in joins.optional
-            and not _is_certain(path[-1], source)
-        ):
-            is_single = joins.is_single(subject, source)
-            text = indefinite(stage.noun(source).one) if is_single else stage.noun(source).many
-        else:
-            continue
-        found.append(Predicate(f"the {stage.noun(subject).one} has {text}", having=text))
-    for source in joins.absent.keys() - paths.keys():
-        text = spaced("no", stage.noun(source).many, conditions.modifier(stage, joins.absent[source], source))
-        found.append(Predicate(f"there are {text}", having=text))
-    return found
+            texts.append(
+                spaced(
+                    "no", noun.form(many), conditions.modifier(stage, joins.absent[source], source, many=many)
+                )
+            )
+        elif source in paths and source not in named and source not in joins.optional:
+            link = paths[source][-1]
+            is_leaf = sum(source in (other.child, other.parent) for other in joins.links) == 1
+            is_detail = link.parent is source and link.to_one and link.child in named
+            is_certain = link.child is not subject or not getattr(
+                link.child_column.declared, "nullable", True
+            )
+            if is_leaf and link.is_key and not (is_detail and is_certain):
+                texts.append(noun.many if many else indefinite(noun.one))
+    return [Predicate(f"the {stage.noun(subject).one} has {text}", having=text) for text in texts]
 
 
-def _is_certain(link: Link, source: Source) -> bool:
-    declared = link.child_column.declared
-    return (
-        link.parent is source
-        and link.is_key
-        and link.to_one
-        and declared is not None
-        and not declared.nullable
+def _named(stage: Stage) -> set[Source | None]:
+    """The sources that the rest of the description will mention."""
+    select = stage.select
+    if any(output.term == Column(None, "*", "*") for output in select.outputs):
+        return set(select.sources)
+    used = [
+        *select.outputs,
+        *select.group,
+        *select.having,
+        *select.order,
+        *select.qualify,
+        *stage.joins.conditions,
+    ]
+    named = {column.source for node in used for column in columns_in(node)}
+    counts_rows = any(
+        term.function == "count" and not term.distinct for node in used for term in aggregates_in(node)
     )
-
-
-def _filter(stage: Stage, tests: list[Term], subject: Source | None) -> list[str]:
-    required = _required(stage, subject) if subject and len(stage.nouns) > 1 else []
-    return [*conditions.clauses(stage, tests), *(found.clause for found in required)]
+    named |= {link.parent for link in stage.joins.links if link.child_column in select.group}
+    return named | ({stage.grain} if stage.grain else set(select.sources)) if counts_rows else named
 
 
 def _remarks(stage: Stage, subject: Source | None) -> list[str]:
@@ -146,7 +143,8 @@ def _remarks(stage: Stage, subject: Source | None) -> list[str]:
         if source not in reached and source not in joins.optional and source not in joins.absent:
             reached |= joins.paths(source).keys()
             is_tied = any(_home(stage, test) is None and _mentions(test, source) for test in joins.conditions)
-            remarks.append(f"paired with {'each such' if is_tied else 'every'} {stage.noun(source).one}")
+            one = stage.noun(source).one
+            remarks.append(f"pairing each {stage.noun(subject).one} with every {'such ' * is_tied}{one}")
     matches = [_match(stage, link) for link in joins.links if not link.is_key]
     remarks += [f"matching {listed(matches)}"] if matches else []
     return remarks + [_outer(stage, source) for source in joins.sources if source in joins.optional]

@@ -14,76 +14,81 @@ from otherwords.sql.meaning.terms import (
     columns_in,
 )
 from otherwords.sql.wording import aggregates, conditions, ordering, outputs, quantities, rows
-from otherwords.sql.wording.english import bare, listed, spaced
+from otherwords.sql.wording.english import bare, listed, singular, spaced
 from otherwords.sql.wording.names import Noun
 from otherwords.sql.wording.stage import Phrase, Stage
 
 
 def listing(stage: Stage, *, single: bool | None, is_step: bool) -> Phrase:
     """`single` says whether there is one row, if that is known."""
-    select, pick = stage.select, stage.voice.pick
+    select = stage.select
     found = rows.describe(stage, _subject(stage))
     items = outputs.items(stage, select.outputs, keep_aliases=is_step)
-    labels = [item.label for item in items]
+    phrase = Phrase("", outputs.are_plural(items), labels=[item.label for item in items])
     if not select.sources:
-        return Phrase(
-            spaced(listed([item.text for item in items]), found.modifier), len(items) > 1, labels=labels
-        )
-    top = (
-        None if select.distinct or select.distinct_on or select.qualify else ordering.top(stage, is_row=True)
-    )
+        phrase.text = spaced(listed([item.text for item in items]), found.modifiers.one)
+        return phrase
+    is_thinned = bool(select.distinct_on or select.qualify)
+    top = None if select.distinct or is_thinned else ordering.top(stage, is_row=True)
     is_cut = bool(select.limit or select.offset) and not top
     many = (
         top.is_plural
         if top
-        else select.distinct or is_cut or not (_is_one_row(stage) if single is None else single)
+        else select.distinct or is_cut or is_thinned or not (is_one_row(stage) if single is None else single)
     )
-    remarks = [*found.remarks, *thinning(stage), *(top.remarks if top else ordering.remarks(stage, select))]
-    scope = ""
-    if top:
-        owners = spaced(top.before, found.noun.form(many), top.after or found.modifier)
-        scope = (
-            f"among {'those' if stage.outer else found.noun.many} {found.modifier}"
-            if top.after and found.modifier
-            else ""
-        )
-    else:
-        owners = found.text(many)
-    phrase = Phrase("", outputs.are_plural(items, many), scope, remarks, labels=labels, is_list=many)
+    phrase.remarks = [
+        *found.remarks,
+        *thinning(stage),
+        *(top.remarks if top else ordering.remarks(stage, select)),
+    ]
     phrase.none = "" if select.offset or select.limit == Literal(0) or select.qualify else found.text()
-    if not all(item.is_name for item in items) and not top:
-        phrase.text = f"{outputs.named(stage, items)} for {'each' if many else 'the'} {found.text(False)}"
-        phrase.remarks[:0] = ["without repeats"] * select.distinct
-        phrase.is_plural = outputs.are_plural(items)
-        return phrase
-    asked = bare(outputs.named(stage, items, many))
-    if select.distinct:
-        is_row = len(items) > 1
-        asked = f"{aggregates.different_word(stage)} {f'combinations of {bare(outputs.named(stage, items))}' if is_row else asked}"
-    is_whole = (
-        many
-        and not top
-        and not found.is_filtered
-        and not is_cut
-        and not found.remarks
-        and not select.qualify
-        and not select.distinct_on
-    )
-    article = (
-        pick("all", "the", "all", "all the")
-        if is_whole
-        else "the"
-        if top or not many
-        else pick("some", "the", "", "all")
-    )
-    article = "the" if article == "all" and is_cut else article
-    if len(items) == 1 and bare(items[0].text) == found.noun.one and not select.distinct:
-        phrase.text = f"the {owners}"
+    phrase.is_list = many
+    if top:
+        owners = spaced("the", top.before, found.noun.form(many), top.after or found.modifiers.form(many))
+        phrase.scope = f"among {found.text()}" if top.after and found.modifiers.many else ""
+    elif not all(item.is_name for item in items):
+        owners = f"{'each' if many else 'the'} {found.text(False)}"
     else:
-        phrase.text = spaced("the" if items[0].text.startswith("the ") else "", asked, "of", article, owners)
-    if not (top or is_cut):
-        phrase.asked, phrase.owners = asked, owners
+        is_whole = not (found.is_filtered or found.remarks or is_cut or is_thinned)
+        owners = spaced(article(stage, is_whole) if many and not is_cut else "the", found.text(many))
+    if all(item.is_name for item in items):
+        _say_columns(stage, phrase, items, owners, many)
+        phrase.owners = "" if top or is_cut else found.text()
+    else:
+        phrase.text = f"{outputs.named(stage, items)} for {owners}"
+        phrase.remarks[:0] = ["without repeats"] * select.distinct
     return phrase
+
+
+def article(stage: Stage, is_whole: bool) -> str:
+    return (
+        stage.voice.pick("every row", "the", "all", "all the")
+        if is_whole
+        else stage.voice.pick("some rows", "the", "", "all")
+    )
+
+
+def _say_columns(stage: Stage, phrase: Phrase, items: list[outputs.Item], owners: str, many: bool) -> None:
+    own = [
+        item for item in items if isinstance(item.term, Column) and item.term.source in (stage.subject, None)
+    ]
+    others = [item for item in items if item not in own]
+    phrase.is_plural = outputs.are_plural(items, many)
+    if stage.select.distinct:
+        is_row = len(items) > 1
+        asked = f"{'combinations of ' * is_row}{bare(outputs.named(stage, items, not is_row))}"
+        phrase.text = f"the {aggregates.different_word(stage)} {asked} of {owners}"
+    elif own and others and not (stage.subject and stage.subject.step):
+        extra = bare(outputs.named(stage, others, many))
+        phrase.text = (
+            f"{outputs.named(stage, own, many)} of {owners}, along with {'their' if many else 'the'} {extra}"
+        )
+        phrase.is_plural, phrase.is_in_order = outputs.are_plural(own, many), False
+    elif len(items) == 1 and items[0].label == stage.noun(stage.subject).one:
+        phrase.text = owners if owners.startswith(("the ", "all ")) else f"the {owners}"
+    else:
+        phrase.asked = bare(outputs.named(stage, items, many))
+        phrase.text = f"the {phrase.asked} {stage.voice.pick('owner link', 'of', 'for')} {owners}"
 
 
 def thinning(stage: Stage) -> list[str]:
@@ -96,7 +101,7 @@ def thinning(stage: Stage) -> list[str]:
     return remarks
 
 
-def _is_one_row(stage: Stage) -> bool:
+def is_one_row(stage: Stage) -> bool:
     return len(stage.nouns) == 1 and any(
         isinstance(test, Comparison)
         and test.operator == "="
@@ -139,45 +144,45 @@ def _subject(stage: Stage) -> Source | None:
 
 def totals(stage: Stage, *, is_step: bool) -> Phrase:
     """The one row of aggregates."""
-    select = stage.select
+    select, pick = stage.select, stage.voice.pick
     terms = [output.term for output in select.outputs]
     subject = measured(stage, [found for term in terms for found in aggregates_in(term)])
-    only = terms[0] if len(terms) == 1 and isinstance(terms[0], Aggregate) and not terms[0].only else None
-    counted = aggregates.counted(stage, only) if only else None
+    plain = [term for term in terms if isinstance(term, Aggregate) and not term.only]
+    count = (
+        plain[0] if len(plain) == len(terms) == 1 and plain[0].function == "count" and not is_step else None
+    )
+    counted = aggregates.counted(stage, count) if count else None
     found = rows.describe(stage, subject, noun=counted)
     items = outputs.items(stage, select.outputs, keep_aliases=is_step)
-    phrase = Phrase("", len(items) > 1, remarks=found.remarks, labels=[item.label for item in items])
+    phrase = Phrase(
+        outputs.named(stage, items),
+        len(items) > 1,
+        remarks=found.remarks,
+        labels=[item.label for item in items],
+    )
     if select.having:
         phrase.remarks.append(f"provided that {listed(conditions.clauses(stage, select.having))}")
     if select.order or select.offset or select.limit not in (None, Literal(1)):
         phrase.remarks += ordering.remarks(stage, select)
-    if counted and not (is_step and select.outputs[0].alias):
-        phrase.text = f"the {stage.voice.pick('count', 'number', 'total number')} of {found.text()}"
-        phrase.counted = Noun(found.text(False), found.text())
+    if counted:
+        is_overall = stage.outer and not found.is_filtered
+        number = "overall number" if is_overall else pick("count", "number", "total number")
+        phrase.text, phrase.counted = f"the {number} of {found.text()}", Noun(found.text(False), found.text())
+    elif count and not stage.defined:
+        values, among = (
+            phrase.text.removeprefix("the number of "),
+            spaced("among", "the" * (not found.is_filtered), found.text()),
+        )
+        phrase.text += f" {among}"
+        phrase.counted = Noun(f"{singular(values)} {among}", f"{values} {among}") if count.distinct else None
     elif (
-        all(isinstance(term, Aggregate) and not term.only and term.function != "count" for term in terms)
-        and not is_step
-        and not stage.defined
+        len(plain) == len(terms)
+        and all(term.function != "count" for term in plain)
+        and not (is_step or stage.defined)
     ):
-        article = (
-            stage.voice.pick("all measured", "the", "all", "all the")
-            if not found.is_filtered
-            else stage.voice.pick("some measured", "the", "", "all")
-        )
-        phrase.text = spaced(
-            outputs.named(stage, items), stage.voice.pick("measured link", "of", "for"), article, found.text()
-        )
-    elif only and only.function == "count" and not is_step:
-        values = items[0].text.removeprefix("the number of ")
-        phrase.text = f"{items[0].text} among {'the ' * (not found.is_filtered)}{found.text()}"
-        if only.distinct and values != items[0].text and isinstance(only.argument, Column):
-            one = f"{aggregates.different_word(stage)} {stage.name(only.argument)}"
-            phrase.counted = Noun(
-                phrase.text.removeprefix("the number of ").replace(values, one, 1),
-                phrase.text.removeprefix("the number of "),
-            )
+        which = "all" if stage.outer else article(stage, not found.is_filtered)
+        phrase.text = spaced(phrase.text, pick("measured link", "of", "for"), which, found.text())
     else:
-        phrase.text = outputs.named(stage, items)
         phrase.scope = scope(found, phrase.text)
     return phrase
 
@@ -201,7 +206,7 @@ def measured(stage: Stage, found: list[Aggregate]) -> Source | None:
 def scope(found: rows.Rows, said: str) -> str:
     """Names the rows, unless they are all the rows of a table that `said` already names."""
     if found.is_filtered:
-        return f"among {found.text()}"
+        return f"among {'the ' * (not found.modifiers.many)}{found.text()}"
     return "" if names(found, said) else f"among all {found.noun.many}"
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from otherwords.sql.meaning.joins import Joins, Link, joins_of
 from otherwords.sql.meaning.spelling import is_word, spelled_out
@@ -52,6 +53,8 @@ class Phrase:
 
 @dataclass
 class Predicate:
+    """One condition, in each form that it has."""
+
     clause: str
     """`the age is above 30`"""
     relative: str = ""
@@ -60,6 +63,10 @@ class Predicate:
     """`an age above 30`, to follow `with`."""
     idiom: str = ""
     """`older than 30`"""
+    state: str = ""
+    """`active`, to follow `that is`."""
+    complement: str = ""
+    """`above 30`: the end of `clause` and `relative`."""
 
 
 class Stage:
@@ -120,6 +127,10 @@ class Stage:
                 seen[shared] += 1
                 self.nouns[source] = Noun(f"{which} {shared.one}", f"{which} {shared.many}")
 
+    @cached_property
+    def columns(self) -> list[Column]:
+        return [column for column in columns_in(self.select) if column.source in self.nouns]
+
     def noun(self, source: Source | None) -> Noun:
         if source is None:
             return ROW
@@ -150,28 +161,51 @@ class Stage:
         name, source = column_name(column, self.voice.glossary), column.source
         if column.key == "*":
             name = "details"
+        elif name.endswith((" by", " to", " from", " of", " with", " for")):
+            name = f'"{name}" value'
         if source is None or source is (owner or self.subject):
             return name
         if source.step:
-            twins = {other.source for other in columns_in(self.select) if other.key == column.key}
+            twins = {c.source for c in self.columns if c.key == column.key and not self.joins.same(c, column)}
             return (
                 name
-                if len(twins) < 2 and column.key != "*"
+                if not twins and column.key != "*"
                 else f"{self.noun(source).one.removesuffix(' row')} {name}"
             )
         return _qualified(self.noun(source).one.removesuffix(" record"), name)
 
     def own_name(self, column: Column) -> str:
         """A name for use beside its source's noun: `the name of the singer`, not `the singer name`."""
-        name = self.name(column, column.source)
-        rest = name.removeprefix(f"{self.noun(column.source).one} ")
-        if rest in ("name", "ID", "title", "description") and not self._has_column_named(column.source, rest):
-            return rest if self.voice.pick("repeat the noun", "no", "yes") == "no" else name
-        return name
+        name, source = self.name(column, column.source), column.source
+        rest = name.removeprefix(f"{self.noun(source).one.rpartition(' ')[2]} ")
+        is_taken = source and source.table and source.table.column(rest.replace(" ", "_"))
+        if (
+            rest == name
+            or is_taken
+            or not rest[:2].isalpha()
+            or rest.startswith(("of ", "to ", "in ", "from"))
+        ):
+            return name
+        return (
+            rest
+            if self.voice.pick(
+                f"repeat the noun before {'a name' if rest == 'name' else 'a column'}", "no", "yes"
+            )
+            == "no"
+            else name
+        )
 
-    @staticmethod
-    def _has_column_named(source: Source | None, name: str) -> bool:
-        return bool(source and source.table and source.table.column(name))
+    def head(self, source: Source | None) -> Noun:
+        """A source's noun where it heads a phrase: `students (as treasurer)`, not `treasurers`."""
+        found = self.noun(source)
+        if source is None or source.step or sum(other.name == source.name for other in self.nouns) > 1:
+            return found
+        table = table_noun(source, self.voice.glossary)
+        return (
+            found
+            if found.one.endswith(table.one)
+            else Noun(f"{table.one} (as {found.one})", f"{table.many} (as {found.one})")
+        )
 
     def reference(self, column: Column) -> str:
         """A column as a whole noun phrase."""
@@ -187,7 +221,9 @@ def _qualified(owner: str, name: str) -> str:
     ('singer age', 'singer name', 'eye colour')
     """
     owner_words, name_words = owner.split(), name.split()
-    if all(word in name_words or plural(word) in name_words for word in owner_words):
+    if name.startswith(owner) or all(
+        word in name_words or plural(word) in name_words for word in owner_words
+    ):
         return name
     overlap = next((n for n in range(len(owner_words), 0, -1) if owner_words[-n:] == name_words[:n]), 0)
     return " ".join(owner_words + name_words[overlap:])
