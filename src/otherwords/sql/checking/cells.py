@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
-from datetime import date, time, timedelta
+from datetime import date
 from decimal import Decimal
 from functools import cached_property
 from typing import Any
@@ -13,6 +13,7 @@ from otherwords.sql.checking.dates import ISO_DATE
 from otherwords.sql.checking.quantities import Number, Quantity
 from otherwords.sql.glossary import ColumnEntry
 from otherwords.sql.meaning.terms import Term
+from otherwords.sql.wording.values import write
 
 NUMERAL = re.compile(r"\s*[$€£]?(-?(?:\d{1,3}(?:,\d{3}){1,30}|\d{1,100})(?:\.\d{1,100})?)%?\s*")
 
@@ -78,11 +79,11 @@ class ResultColumn:
         return sorted(self.numbers, key=self.numbers.__getitem__)
 
     def rows_near(self, quantity: Quantity) -> set[int]:
-        value_of = self.numbers.__getitem__
-        low = bisect_left(self._ranked, quantity.value - quantity.slack, key=value_of)
-        return set(
-            self._ranked[low : bisect_right(self._ranked, quantity.value + quantity.slack, key=value_of)]
-        )
+        # A float has only 15 sure digits.
+        slack = max(quantity.slack, abs(quantity.value).scaleb(-15) if float in self._kinds else 0)
+        low = bisect_left(self._ranked, quantity.value - slack, key=self.numbers.__getitem__)
+        high = bisect_right(self._ranked, quantity.value + slack, key=self.numbers.__getitem__)
+        return set(self._ranked[low:high])
 
     @cached_property
     def texts(self) -> dict[int, str]:
@@ -143,8 +144,4 @@ class ResultColumn:
 def _text_of(value: Any) -> str:
     if value is None or isinstance(value, int | float | Decimal):
         return ""
-    if isinstance(value, bytes):
-        return f"{len(value)} {value[:64].hex()}"
-    if isinstance(value, timedelta):
-        return f"{value} {value.total_seconds()} {value.seconds // 3600} {value.seconds // 60 % 60} {value.seconds % 60}"
-    return value.isoformat() if isinstance(value, date | time) else str(value)
+    return str(value) if isinstance(value, str | date) else write(value, ColumnEntry(), exact=True).text

@@ -16,7 +16,6 @@ from otherwords.sql.meaning.statements import Combination, Select
 from otherwords.sql.meaning.terms import (
     MIRRORED,
     OPPOSITE,
-    Aggregate,
     Comparison,
     Junction,
     Literal,
@@ -41,11 +40,6 @@ _COMPARES = re.compile(
 
 
 def wrong_thresholds(summary: Summary, evidence: Evidence, conditions: list[Condition]) -> Iterator[Problem]:
-    uses: dict[int, list[tuple[Condition, object]]] = {}
-    for condition in conditions:
-        for value in condition.values:
-            for mention in stating(summary, value):
-                uses.setdefault(mention.start, []).append((condition, value))
     for condition in conditions:
         if (
             not condition.is_filter
@@ -58,8 +52,11 @@ def wrong_thresholds(summary: Summary, evidence: Evidence, conditions: list[Cond
         if not said or any(_agrees(summary, m, operator, condition, conditions) for m, operator in said):
             continue
         mention, operator = max(said, key=lambda pair: pair[1] != "=")
-        if operator == "=" and (
-            mention.cells or mention.support - {"literal"} or len(uses[mention.start]) > 1
+        # The same value may be there for another reason: as a cell, a count or another of the query's literals.
+        is_repeated = evidence.literals.count(condition.values[0]) > 1
+        is_plain = "=" in (operator, condition.comparison.operator)
+        if (operator == "=" and (mention.cells or mention.support - {"literal"})) or (
+            is_plain and is_repeated
         ):
             continue
         meant = _SAID[condition.comparison.operator]
@@ -75,7 +72,8 @@ def _operator_said(summary: Summary, mention: Mention, condition: Condition) -> 
     is_ordered = mention.quantity or mention.date or condition.comparison.operator in _ORDERING
     if is_ordered and (cue := cue_of(summary, mention)):
         return cue.on(is_dated(condition.comparison.left, condition.values))
-    return "!=" if _DENIES.search(summary.before(mention.start)) else "="
+    lead = re.sub(r"there (is|are|was|were)(n't| not)", "", summary.before(mention.start))
+    return "!=" if _DENIES.search(lead) else "="
 
 
 def _agrees(
@@ -147,23 +145,6 @@ def _denied_ranges(summary: Summary, conditions: list[Condition]) -> Iterator[Pr
                     "The summary leaves out {}, which the query keeps.",
                     summary.quote(mentions[0]),
                 )
-
-
-def explain_restated_counts(summary: Summary, conditions: list[Condition]) -> None:
-    """`count(*) > 2` may be said as "at least 3"."""
-    for condition in conditions:
-        comparison = condition.comparison
-        is_count = isinstance(comparison.left, Aggregate) and comparison.left.function == "count"
-        if (
-            is_count
-            and comparison.operator in _ORDERING
-            and condition.values
-            and isinstance(condition.values[0], int)
-        ):
-            other = comparison.operator[0] if "=" in comparison.operator else comparison.operator + "="
-            for mention in stating(summary, condition.values[0] + (1 if other in (">=", "<") else -1)):
-                if (cue := cue_of(summary, mention)) and cue.operator == other:
-                    mention.support.add("wording")
 
 
 def wrong_directions(summary: Summary, evidence: Evidence, conditions: list[Condition]) -> Iterator[Problem]:

@@ -57,6 +57,7 @@ def counts(summary: Summary, mention: Mention, evidence: Evidence) -> Iterator[i
         r" (of|are shown|shown)\b", tail
     ):
         yield from listed
+        yield min(_n_items(summary.after(mention.end, 10_000)), evidence.n_rows)
     if _REST.search(f"{lead[-14:]} {tail[:20]}"):
         yield from ((result.row_count or evidence.n_rows) - n for n in (*listed, evidence.n_rows, 1))
     neighbours = [other for other in summary.within(sentence) if other is not mention]
@@ -80,6 +81,13 @@ def counts(summary: Summary, mention: Mention, evidence: Evidence) -> Iterator[i
                 yield sum(
                     holds(cue.operator, value, other.quantity.value) for value in column.numbers.values()
                 )
+
+
+def _n_items(words: str) -> int:
+    """How many things a list has, leaving aside what is in brackets."""
+    for _ in range(2):
+        words = re.sub(r"\([^()]*\)", "", words)
+    return 1 + len(re.findall(r",? and |[,;] ", words))
 
 
 def _n_listed(summary: Summary, span: range) -> list[int]:

@@ -15,7 +15,7 @@ from otherwords.sql.inputs.prepare import Inputs
 from otherwords.sql.meaning.reader import read
 from otherwords.sql.meaning.scope import first_select
 from otherwords.sql.meaning.statements import Output, Query, Source, Step
-from otherwords.sql.meaning.terms import Aggregate, Column, Literal, Node, Term, columns_in
+from otherwords.sql.meaning.terms import Aggregate, Column, Literal, Node, Parameter, Term, columns_in
 from otherwords.sql.result import HIDDEN
 from otherwords.sql.wording.names import words
 
@@ -94,13 +94,13 @@ class Evidence:
                 names += self.names_of(node)
             elif isinstance(node, Source):
                 entry = self.glossary.table(node.name)
-                names += [node.name, node.alias, entry.name or "", entry.plural or ""]
+                names += [node.name, node.alias.rstrip("0123456789"), entry.name or "", entry.plural or ""]
                 if node.table:
                     names += [node.table.natural_name or "", node.table.comment or ""]
                     names += [
                         n for c in node.table.columns for n in self.names_of(Column(node, c.name, c.name, c))
                     ]
-            elif isinstance(node, Output | Step):
+            elif isinstance(node, Output | Step | Parameter):
                 names.append((node.alias if isinstance(node, Output) else node.name) or "")
         names = [name for name in dict.fromkeys(names) if name]
         return names + [words(name) for name in names if name.isidentifier()]
@@ -111,11 +111,12 @@ class Evidence:
 
     @cached_property
     def written_stems(self) -> set[str]:
-        """From the names of the tables and columns that the query itself uses."""
+        """From the names of the tables, columns and parameters that the query itself uses."""
         names = [name for node in self.nodes if isinstance(node, Column) for name in self.names_of(node)]
-        return stems(
-            " ".join([*names, *(words(node.name) for node in self.nodes if isinstance(node, Source))])
-        )
+        names += [
+            words(node.name) for node in self.nodes if isinstance(node, Source | Parameter) and node.name
+        ]
+        return stems(" ".join(names))
 
     @cached_property
     def query_text(self) -> str:

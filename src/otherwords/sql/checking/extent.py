@@ -37,7 +37,11 @@ def cut_results(summary: Summary, evidence: Evidence) -> Iterator[Problem]:
     )
     for mention in counts:
         words = summary.words(summary.sentence(mention.start))
-        is_whole = _WHOLE_COUNT.search(summary.before(mention.start)) and not mention.cells
+        is_whole = (
+            _WHOLE_COUNT.search(summary.before(mention.start))
+            and not mention.cells
+            and not summary.after(mention.end).startswith(" of ")
+        )
         is_admitted = re.search(r"\b(first|more|shown|limit\w*|cut|sample|of ¤)", summary.prose) or (
             is_limited and _RANKED.search(words)
         )

@@ -65,8 +65,11 @@ def superlatives(summary: Summary, evidence: Evidence) -> Iterator[Superlative]:
         is_majority = match[0] == "most" and re.match(r" (of|are|have|were)\b", tail)
         if match.start() in spans or is_majority or stem(match[0]) in evidence.written_stems:
             continue
-        is_plural = re.match(r" ¤|( \w+){0,4} (are|were|include)\b", tail) or re.search(
-            r"\b(are|were|have) the $", lead
+        is_counted = any(m.quantity for m in summary.within(range(match.end(), match.end() + 2)))
+        is_plural = (
+            is_counted
+            or re.match(r"( [\w¤]+){0,4} (are|were|include)\b", tail)
+            or re.search(r"\b(are|were|have) the $", lead)
         )
         is_ranked = re.search(r"(second|third|fourth|fifth|next|¤|among the|of the)[ -]$", lead)
         yield Superlative(match, not (is_plural or is_ranked))
@@ -92,17 +95,18 @@ def wrong_superlatives(summary: Summary, evidence: Evidence) -> Iterator[Problem
     ]
     if not picked or any(getattr(node, "quantifier", None) for node in evidence.nodes):
         return
-    for word in superlatives(summary, evidence):
+    words = list(superlatives(summary, evidence))
+    ends = {(term, word.direction_on(term)) for word in words for term, _ in picked}
+    for term, direction in picked:
+        if len(words) > 1 and (term, -direction) in picked and not {(term, direction), (term, 0)} & ends:
+            text = "The query picks both ends, but the summary says {} for both."
+            yield Problem("wrong_superlative", text, summary.quote(words[0].match))
+    for word in words:
         names_a_row = evidence.n_rows > 1 and any(
             m.cells and not m.support for m in summary.within(summary.clause(word.match.start()))
         )
         is_own = any(word.direction_on(term) in (0, direction) for term, direction in picked)
-        has_own = any(
-            other.direction_on(t) == d for other in superlatives(summary, evidence) for t, d in picked
-        )
-        if not is_own and not (
-            names_a_row and (has_own or word.picks_one is not False) and evidence.measures
-        ):
+        if not is_own and not (names_a_row and word.picks_one and evidence.measures):
             meant = "greatest" if picked[0][1] > 0 else "least"
             yield Problem(
                 "wrong_superlative",

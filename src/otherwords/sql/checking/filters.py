@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from otherwords.sql.checking.cells import as_number, fold, keys_of
 from otherwords.sql.checking.conditions import Condition, exclusions
+from otherwords.sql.checking.cues import cue_of
 from otherwords.sql.checking.evidence import Evidence, dates_meant
 from otherwords.sql.checking.names import abbreviates, is_variant
 from otherwords.sql.checking.summary import Mention, Summary
@@ -15,6 +16,7 @@ from otherwords.sql.meaning.terms import Aggregate, Column, Window
 from otherwords.sql.notes.proofs import defining_term, label
 
 _FLAGS = frozenset(["0", "1", "t", "f", "y", "n", "true", "false", "yes", "no"])
+_SAME_BOUND = {">": (">=", 1), ">=": (">", -1), "<": ("<=", -1), "<=": ("<", 1)}
 _SEVERAL = pattern(r"multiple several repeat\w* duplicat\w+ shared? twice")
 _ONE = pattern(r"single only unique\w* an? one")
 
@@ -39,6 +41,20 @@ def stating(summary: Summary, value: object) -> list[Mention]:
     return found
 
 
+def restating(summary: Summary, condition: Condition) -> list[Mention]:
+    """`count(*) > 2` may be said as "at least 3"."""
+    comparison, values = condition.comparison, condition.values
+    is_count = isinstance(comparison.left, Aggregate) and comparison.left.function == "count"
+    if not (is_count and comparison.operator in _SAME_BOUND and values and isinstance(values[0], int)):
+        return []
+    operator, step = _SAME_BOUND[comparison.operator]
+    return [
+        m
+        for m in stating(summary, values[0] + step)
+        if (cue := cue_of(summary, m)) and cue.operator == operator
+    ]
+
+
 def dropped_filters(summary: Summary, evidence: Evidence, conditions: list[Condition]) -> Iterator[Problem]:
     words = re.findall(r"[^\W_]+", fold(summary.text))
     for condition in conditions:
@@ -46,7 +62,7 @@ def dropped_filters(summary: Summary, evidence: Evidence, conditions: list[Condi
         missing = [value for value in values if not _is_said(summary, words, value, condition, evidence)]
         if missing and not _is_list_cut_short(summary, values, missing):
             shown = f'"{missing[0]}"' if isinstance(missing[0], str) else missing[0]
-            subject = label(condition.comparison.left).replace("the value", "a value", 1)
+            subject = label(condition.comparison.left)
             yield Problem(
                 "dropped_filter", f"The query filters {subject} by {shown}, and the summary does not say so."
             )
@@ -127,7 +143,6 @@ def _is_number_implied(summary: Summary, number: Decimal, condition: Condition) 
     operator, left = condition.comparison.operator, condition.comparison.left
     while isinstance(left, Column) and (defined := defining_term(left)):
         left = defined[0]
-    stated = {mention.quantity.value for mention in summary.mentions if mention.quantity}
     if isinstance(left, Window) and number == 1:
         return True
     if number == 0:
@@ -135,12 +150,11 @@ def _is_number_implied(summary: Summary, number: Decimal, condition: Condition) 
             NEGATION.search(summary.prose) or re.search(r"\bfree\b|\bout of\b", summary.prose)
         )
     if isinstance(left, Aggregate) and left.function == "count":
-        step = {">": 1, ">=": -1, "<": -1, "<=": 1}.get(operator, 0)
         if (operator, number) in ((">", 1), (">=", 2)) and _SEVERAL.search(summary.prose):
             return True
         if number == 1 and (operator == ">=" or (operator == "=" and _ONE.search(summary.prose))):
             return True
-        return bool(step) and number + step in stated
+        return bool(restating(summary, condition))
     is_month = "month" in f"{getattr(left, 'function', '')} {getattr(left, 'key', '')}"
     return is_month and 1 <= number <= 12 and MONTHS[int(number) - 1][:3] in summary.text.lower()
 

@@ -48,7 +48,8 @@ def check_inputs(inputs: Inputs, text: object) -> Verdict:
     except RecursionError:
         raise InputError("the query is nested too deeply. Move its inner parts into a WITH.") from None
     find_mentions(summary, evidence)
-    comparisons.explain_restated_counts(summary, conditions)
+    for mention in (mention for condition in conditions for mention in filters.restating(summary, condition)):
+        mention.support.add("wording")
     numbers.explain_numbers(summary, evidence)
     problems = list(dict.fromkeys(_problems(summary, evidence, conditions)))
     unjudged = list(_unjudged(summary, evidence, conditions))

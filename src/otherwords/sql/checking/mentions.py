@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from decimal import Decimal
 
 from otherwords.sql.checking.cells import NUMERAL, as_number, fold, keys_of
 from otherwords.sql.checking.dates import find_dates
@@ -43,7 +44,7 @@ def find_mentions(summary: Summary, evidence: Evidence) -> None:
 
 def _phrases(text: str) -> Iterator[tuple[int, int, str]]:
     """Every run of words that could be a value, with its key. A number is never cut in two."""
-    tokens = list(re.finditer(r"(?:[^\W_]|(?<=\d)[.,](?=\d))+", text))
+    tokens = list(re.finditer(r"(?:[^\W_]|(?<=\d)[.,:/-](?=\d))+", text))
     keys = keys_of(token[0] for token in tokens)
     for i, first in enumerate(tokens):
         key = ""
@@ -68,7 +69,17 @@ def _find_phrases(summary: Summary, evidence: Evidence) -> None:
     for start, end, key in sorted((p for p in phrases if p[2] in known), key=lambda p: p[0] - p[1]):
         rows = {i: found[key] for i, found in enumerate(cells) if key in found}
         if summary.is_free(start, end) and _is_value(summary.text, start, end, rows, evidence):
-            summary.add(Mention(start, end, rows, {kind for kind, keys in others.items() if key in keys}))
+            support = {kind for kind, keys in others.items() if key in keys}
+            summary.add(Mention(start, _with_closing_marks(summary.text, end, rows, evidence), rows, support))
+
+
+def _with_closing_marks(text: str, end: int, rows: dict[int, set[int]], evidence: Evidence) -> int:
+    """A value's own "!" or ")" ends no sentence. Its own full stop may, unless a small letter follows."""
+    for i, found in rows.items():
+        marks = re.search(r"[!?).]*$", evidence.columns[i].texts.get(min(found), "")[-9:])
+        if marks and text.startswith(marks[0], end) and not re.match(r"\.( [A-Z]|\n|$)", text[end : end + 3]):
+            return end + len(marks[0])
+    return end
 
 
 def _is_value(text: str, start: int, end: int, rows: dict[int, set[int]], evidence: Evidence) -> bool:
@@ -124,6 +135,13 @@ def _number(mention: Mention, quantity: Quantity, is_fall: bool, evidence: Evide
         rows = set().union(*(column.rows_near(reading) for reading in readings))
         if rows := rows | (column.rows_dated(year) if is_year and column.is_dated else set()):
             mention.cells[i] = rows
+    exact = {
+        i: found
+        for i in mention.cells
+        if (found := evidence.columns[i].rows_near(Quantity(quantity.value, Decimal(0))))
+    }
+    if exact and quantity.is_plain and not quantity.scale:
+        mention.cells = exact
     if any(r.value in evidence.numbers for r in readings) or (
         is_year and any(map(year.match, evidence.dates))
     ):

@@ -75,6 +75,9 @@ def _is_wording(summary: Summary, mention: Mention, quantity: Quantity, evidence
         return not (is_answer and evidence.result and _is_about_number(evidence))
     if written == "twice" and not cue_of(summary, mention):
         return not summary.after(mention.end).startswith(" as")
+    if lead.endswith("column ") and 0 < quantity.value <= len(evidence.columns):
+        mention.cells.clear()
+        return True
     is_cell = lead.strip() == "|" and summary.after(mention.end).startswith(" |")
     if quantity.is_ordinal or is_cell or _PLACE.search(lead):
         offsets = [n.offset.value for n in evidence.nodes if isinstance(getattr(n, "offset", None), Literal)]

@@ -84,8 +84,8 @@ def _slack(value: Decimal, is_scaled: bool, is_hedged: bool) -> Decimal:
     if value == 0 and half >= Decimal("0.5"):
         return Decimal(0)
     if half != Decimal("0.5"):
-        # A float may lie just beyond a half that was rounded up; and it has only 15 sure digits.
-        return max(half * Decimal("1.000001"), value.scaleb(-15))
+        # A float may lie just beyond a half that was rounded up.
+        return half * Decimal("1.000001")
     round_half = Decimal(5).scaleb(len(str(value)) - len(str(value).rstrip("0")) - 1)
     if is_hedged:
         return max(half, min(round_half, value * _MAX_ERROR))

@@ -13,7 +13,7 @@ from otherwords.sql.checking.vocabulary import LESS, MORE, any_of
 
 _AHEAD = r"ahead_of beats? outsold outsells outperform\w* outnumber\w* exceed\w*"
 _BETWEEN_ROWS = re.compile(
-    rf"(?:(?P<more>{any_of(MORE)})|{any_of(LESS)})(?: [\w'-]+){{0,4}}? than|(?P<ahead>{any_of(_AHEAD)})|{any_of('behind trails trailed')}"
+    rf"(?:(?P<more>{any_of(MORE)})|{any_of(LESS)})(?: [\w'¤-]+){{0,4}}? than|(?P<ahead>{any_of(_AHEAD)})|{any_of('behind trails trailed')}"
 )
 _RISES = r"rose ris(?:es?|en|ing) gr[eo]w(?:s|n|ing)? increas\w+ climb\w* jump\w* up(?!_to)"
 _FALLS = r"fell fall(?:s|en|ing)? drop\w* decreas\w+ declin\w+ down dip\w* slip\w* shr[aiu]nk\w*"

@@ -84,7 +84,10 @@ def _by_clause(summary: Summary, mentions: list[Mention]) -> list[list[Mention]]
             _are_of_different_columns(one, other) for one in own for other in groups[-1]
         )
         between = summary.prose[summary.clause(groups[-1][-1].start).stop : own[0].start] if groups else ""
-        if is_new or ";" in between or _NEW_SUBJECT.search(between):
+        gap = summary.prose[groups[-1][-1].end : own[0].start] if groups else ""
+        lead = summary.before(own[0].start, 300)
+        in_brackets = lead.rfind("(") > lead.rfind(")")
+        if is_new or ";" in gap or ")" in gap or (_NEW_SUBJECT.search(between) and not in_brackets):
             groups.append(own)
         else:
             groups[-1] += own

@@ -19,15 +19,12 @@ BLANK = "¤"
 QUOTED = re.compile(r"""(?<![\w"])"([^"\n]*)"|(?<![\w'])'([^'\n]+)'(?!\w)""")
 
 _QUOTES = str.maketrans("‘’“”−\xa0\u202f\t\r", "''\"\"-    ")
-_MARKUP = [
-    (re.compile(r"</(?:p|li|tr|h\d|div)>|<br\s*/?>", re.I), "\n"),
+_HTML = [
+    (re.compile(r"</(?:p|li|tr|h\d|div)>|<(?:br|[ou]l)\s*/?>", re.I), "\n"),
     (re.compile(r"</t[dh]>", re.I), " | "),
-    (
-        re.compile(
-            r"</?(?:p|b|i|em|strong|code|span|div|[uo]l|li|t[rdh]|table|thead|tbody|h\d)\b[^<>]{0,200}>", re.I
-        ),
-        "",
-    ),
+    (re.compile(r"</?[a-z][^<>]{0,200}>", re.I), ""),
+]
+_MARKDOWN = [
     (re.compile(r"(?<!\\)(\*\*|__|`)"), ""),
     (re.compile(r"^ *(?:#+ |> |[-*•+] )? *(?:\d{1,3}[.)] )?", re.M), ""),
     (re.compile(r"\\([^\w\s]|_)"), r"\1"),
@@ -57,9 +54,10 @@ class Mention:
 class Summary:
     def __init__(self, text: str):
         text = normalize("NFC", text).translate(_QUOTES)
-        for markup, replacement in _MARKUP:
+        is_html = re.match(r"\s*<[a-z]", text, re.I)
+        for markup, replacement in _HTML if is_html else _MARKDOWN:
             text = markup.sub(replacement, text)
-        self.text = html.unescape(text) if re.search(r"&(amp|lt|gt|quot|#\w+);", text) else text
+        self.text = html.unescape(text) if is_html else text
         self.mentions: list[Mention] = []
         self._prose = [lower if len(lower := letter.lower()) == 1 else letter for letter in self.text]
 

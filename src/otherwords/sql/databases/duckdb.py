@@ -24,8 +24,6 @@ _SEALED = {
     "temp_directory": "",
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
-    "enable_external_access": False,
-    "lock_configuration": True,
 }
 _TABLE_FUNCTIONS = frozenset(["range", "generate_series", "unnest", "json_each", "json_tree", "repeat"])
 _SIDE_EFFECTS = frozenset(["setseed", "write_log", "nextval", "setval"])
@@ -59,6 +57,8 @@ def open_file(path: Path) -> Iterator["DuckDB"]:
             f"cannot be opened: {reason}. If you have it open, pass that connection.", path
         ) from None
     with closing(connection):
+        # Not in `config`, where it may take effect first and forbid the others.
+        connection.execute("SET enable_external_access = false")
         yield DuckDB(connection)
 
 

@@ -33,6 +33,8 @@ def label(term: Term) -> str:
     columns = [column for column in columns_in(term, subqueries=False) if column.key != "*"]
     if isinstance(term, Column):
         return f"{term.source.name}.{term.name}" if term.source and term.source.name else term.name
+    if isinstance(term, Aggregate) and (term.argument is None or isinstance(term.argument, Column)):
+        return f"{term.function}({label(term.argument) if term.argument else '*'})"
     return f"the value from {label(columns[0])}" if columns else "the value"
 
 

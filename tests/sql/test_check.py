@@ -1,0 +1,93 @@
+import json
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import otherwords as ow
+
+
+def cases():
+    fields = {}
+    for line in Path(__file__).with_name("check_cases.txt").read_text().splitlines():
+        key, _, value = line.partition(": ")
+        if key in ("sql", "result"):
+            fields[key] = value
+        elif line and not line.startswith("#"):
+            yield pytest.param(
+                fields["sql"], json.loads(fields["result"]), key, value.replace("\\n", "\n"), id=line[:90]
+            )
+
+
+@pytest.mark.parametrize(("sql", "result", "expected", "text"), list(cases()))
+def test_case(sql, result, expected, text):
+    verdict = ow.check(sql, text, **result)
+    assert expected in ({problem.kind for problem in verdict.problems} or {"ok"}), f"{text} => {verdict}"
+
+
+@pytest.mark.parametrize("style", ["answer", "caption"])
+def test_our_own_texts_pass(style):
+    for sql, result in {case.values[0]: case.values[1] for case in cases()}.items():
+        description = ow.describe(sql, style=style, **result)
+        assert ow.check(sql, description.text, **result).problems == [], description.text
+
+
+CELLS = st.one_of(
+    st.none(),
+    st.booleans(),
+    st.integers(-(10**20), 10**20),
+    st.floats(),
+    st.decimals(-(10**6), 10**6, places=3),
+    st.dates(),
+    st.datetimes(),
+    st.times(),
+    st.timedeltas(),
+    st.binary(max_size=5),
+    st.text(max_size=12),
+    st.sampled_from(["No", "the best", "May", "007", "1,5", "a. B", "x" * 500, "Top 10 of 2020!"]),
+)
+
+
+@given(st.lists(st.tuples(CELLS, CELLS), max_size=14), st.booleans())
+def test_our_own_texts_pass_whatever_the_cells(rows, truncated):
+    sql, result = "SELECT label, amount FROM readings", {"rows": rows, "truncated": truncated}
+    text = ow.describe(sql, **result).text
+    assert ow.check(sql, text, **result).problems == [], text
+
+
+@given(
+    st.text(alphabet="abcT mk$%.,-:|\n\"'()0123456789", min_size=1).filter(str.strip),
+    st.lists(st.tuples(CELLS, CELLS), max_size=3),
+)
+def test_any_text_gets_a_verdict(text, rows):
+    verdict = ow.check("SELECT a, sum(b) FROM t WHERE c > 5 GROUP BY a", text, rows=rows)
+    assert json.loads(json.dumps(verdict.to_dict()))["ok"] is bool(verdict)
+
+
+@given(st.decimals(10, 10**9, places=4), st.integers(0, 3))
+def test_rounding_is_allowed_and_the_next_digit_up_is_not(value, places):
+    rounded, step = round(value, places), Decimal(1).scaleb(-places)
+    assert ow.check("SELECT sum(x) FROM t", f"The sum is {rounded:,}.", rows=[(value,)])
+    if (rounded + 2 * step) % 100:
+        assert not ow.check("SELECT sum(x) FROM t", f"The sum is {rounded + 2 * step:,}.", rows=[(value,)])
+
+
+def test_says_what_it_cannot_judge():
+    verdict = ow.check("SELECT count(*) FROM t WHERE mystery(x)", "There are 12, probably because of rain.")
+    assert verdict.ok
+    assert all(word in " ".join(verdict.unjudged) for word in ("no result", "MYSTERY(x)", "because"))
+
+
+def test_glossary_words_state_a_coded_filter():
+    glossary = {"columns": {"status": {"values": {"S": "dispatched"}}}}
+    arguments = "SELECT count(*) FROM orders WHERE status = 'S'", "There are 4 dispatched orders."
+    assert ow.check(*arguments, rows=[(4,)], glossary=glossary)
+    assert not ow.check(*arguments, rows=[(4,)])
+
+
+@pytest.mark.parametrize("text", ["", "  ", None, "x" * 100_001], ids=lambda text: repr(text)[:8])
+def test_unusable_text_is_refused(text):
+    with pytest.raises(ow.InputError):
+        ow.check("SELECT 1", text)
