@@ -70,6 +70,13 @@ def test_bad_tsv(write, text, message):
             list(read(corpus))
 
 
+def test_forms_that_would_be_misread_are_refused_by_name(write):
+    with pytest.raises(InputError, match="quotation marks"):
+        pairs(write("quoted.tsv", '"a"\t"b"\n' * 5))
+    with pytest.raises(InputError, match="CR alone"):
+        pairs(write("mac.tsv", "a\tb\r" * 5))
+
+
 def test_aligned_files_by_comma_or_by_language(write, tmp_path):
     source = write("a,b.en", "".join(f"{source}\n" for source, _ in PAIRS).replace(" ", "\t", 1))
     target = write("a,b.pt.gz", "\ufeff" + "\r\n".join(target for _, target in PAIRS))

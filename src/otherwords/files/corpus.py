@@ -24,6 +24,7 @@ Form = Literal["lines", "staple", "tmx"]
 
 _ENDING = re.compile(r"(\.txt)?(\.gz)?$", re.IGNORECASE)
 _CORPUS_NAME = re.compile(r"(?!readme|licen[cs]e).*\.(tsv|tab|tmx|txt)(\.gz)?", re.IGNORECASE)
+_QUOTED_ROW = re.compile(r'".*"\t".*"')
 _XML_START = re.compile(rb"(\xef\xbb\xbf)?\s*<(\?xml|tmx|!DOCTYPE tmx)")
 
 
@@ -159,7 +160,10 @@ def open_corpus(path: str) -> tuple[Form, Iterator[bytes]]:
     blocks = chain([first] if first else [], rest)
     if _XML_START.match(first):
         return "tmx", blocks
-    return "staple" if looks_like_staple(decode(first, path).split("\n", 50)[:-1]) else "lines", blocks
+    lines = decode(first, path).split("\n", 50)[:-1]
+    if len(lines) > 3 and all(map(_QUOTED_ROW.fullmatch, lines)):
+        raise InputError("has quotation marks around every field. Export it again without quoting.", path)
+    return "staple" if looks_like_staple(lines) else "lines", blocks
 
 
 def parse_corpus(corpus: Corpus, form: Form, blocks: Iterable[bytes]) -> Iterator[Pair | WeightedSet]:
@@ -208,6 +212,10 @@ def _two_fields(fields: list[str], path: str, number: int) -> list[str]:
             number,
         )
     if any(field.strip() for field in fields[2:]):
+        if "\r" in fields[1]:
+            raise InputError(
+                "has lines that end in CR alone. Save it with LF or CRLF line ends.", path, number
+            )
         raise InputError(
             f"expected 2 fields, found {len(fields)}. "
             "Put one tab between source and target, and none inside them.",
