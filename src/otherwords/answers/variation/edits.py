@@ -39,7 +39,10 @@ class Edit:
 
     @property
     def allowed(self) -> bool:
-        return self.sentence.fixed.isdisjoint(self.values)
+        changed = (
+            (cell, variable[1]) for variable in self.values for cell in self.sentence.sharers(variable)
+        )
+        return self.sentence.fixed.isdisjoint(changed)
 
     def reword(self, cells: range, words: tuple[Word, ...], head: int | None = None) -> None:
         """Put `words` in place of the cells. They stand in the cell `head`, or else in the first."""

@@ -23,7 +23,9 @@ class PromptForms:
         return [form]
 
     def tags(self, form: str) -> list[str]:
-        tags = [form, exact(form), *self.stems.get(form, ())]
+        tags = [form, exact(form)]
+        if form in self.stems:
+            return tags + self.stems[form]
         for cut in range(max(2, len(form) - 5), len(form)):
             tags += [stem.replace("*", form[:cut]) for stem in self.stems.get(f"*{form[cut:]}", ())]
         return tags

@@ -165,9 +165,7 @@ def _fix(grammar: Grammar, statement: Statement) -> None:
     features, text = _features(grammar, statement, WORD)
 
     def fix(sentence: Sentence, cells: list[int]) -> None:
-        for cell in cells:
-            for feature in features:
-                sentence.fixed.update((sharer, feature) for sharer in sentence.sharers((cell, feature)))
+        sentence.fixed.update((cell, feature) for cell in cells for feature in features)
 
     _add_note(grammar, text, fix)
 

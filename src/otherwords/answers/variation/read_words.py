@@ -156,13 +156,17 @@ def read_synonyms(grammar: Grammar, statement: Statement) -> None:
             entry = _ENTRY.fullmatch(text)
             if entry is None or "," not in entry[4]:
                 raise InputError("cannot read this set. Write it like: car|automobile: carro, automóvel")
-            cues = [cue.split() for cue in entry[1].lower().split("|") if cue.strip() not in ("", "*")]
+            phrases = [cue.strip() for cue in entry[1].lower().split("|") if cue.strip() not in ("", "*")]
+            cues = [phrase.split() for phrase in phrases if phrase[0] != "!"]
+            vetoes = [phrase[1:].split() for phrase in phrases if phrase[0] == "!"]
             before, after = (
                 grammar.patterns.pattern(side) if side and side.strip() else None
                 for side in entry.group(2, 3)
             )
             members = [_member(grammar, member.strip(), tags, family) for member in entry[4].split(",")]
-            grammar.thesaurus.add(SynonymSet(kind, test, cues, (before, after), members, grammar.authored))
+            grammar.thesaurus.add(
+                SynonymSet(kind, test, cues, vetoes, (before, after), members, grammar.authored)
+            )
 
 
 def _member(grammar: Grammar, text: str, tags: list[str], family: str | None) -> Member:

@@ -135,7 +135,8 @@ def _stay(edit: Edit, cells: range, step: Step) -> None:
         edit.reword(cells, (_word(step, cells[0]),))
         edit.changes.update(edit.sentence.variable(cells[0], feature) for feature in step.values)
     else:
-        edit.keep(cells, verbatim=step.action == VERBATIM)
+        if step.action == VERBATIM or not step.values:
+            edit.keep(cells, verbatim=step.action == VERBATIM)
         edit.set(cells[0], step.values)
 
 

@@ -9,6 +9,7 @@ from otherwords.answers.variation.forms import Lexeme, Morphology, exact
 from otherwords.answers.variation.joins import Joins
 from otherwords.answers.variation.lattice import Choice
 from otherwords.answers.variation.patterns import Pattern, Test
+from otherwords.answers.variation.prompt import Prompt
 from otherwords.answers.variation.rules import Proposal
 from otherwords.answers.variation.sentence import CAPITAL, Sentence
 
@@ -33,9 +34,14 @@ class SynonymSet(NamedTuple):
     kind: str
     test: Test | None  # for the head
     cues: list[list[str]]  # the prompt must have one of these phrases, if there are any
+    vetoes: list[list[str]]  # and none of these
     context: tuple[Pattern | None, Pattern | None]  # what must come just before and just after
     members: list[Member]
     authored: bool
+
+    def suits(self, prompt: Prompt) -> bool:
+        cued = not self.cues or any(map(prompt.has_words, self.cues))
+        return cued and not any(map(prompt.has_words, self.vetoes))
 
 
 @dataclass
@@ -54,7 +60,7 @@ class Thesaurus:
         for position, cell in enumerate(sentence.cells):
             for key in dict.fromkeys((cell.readings[0].lexeme.lemma, cell.text.lower())):
                 for synonyms, member in self._by_head.get(key, ()):
-                    cued = not synonyms.cues or any(map(sentence.prompt.has_words, synonyms.cues))
+                    cued = synonyms.suits(sentence.prompt)
                     if cued and (cells := self._match(sentence, position, synonyms, member)):
                         found.setdefault(id(synonyms), []).append((synonyms, member, position, cells))
         for matches in found.values():
@@ -88,8 +94,15 @@ class Thesaurus:
                 sentence.masks.get(tag, 0) >> at & 1 for at, tag in zip(cells, tags, strict=True)
             ):
                 free = len(cells) > 1 or (head, WORD) not in sentence.fixed
-                return cells if free and _in_context(sentence, cells, synonyms) else None
+                whole = free and self._governs(sentence, cells[-1], member)
+                return cells if whole and _in_context(sentence, cells, synonyms) else None
         return None
+
+    def _governs(self, sentence: Sentence, last: int, member: Member) -> bool:
+        """A phrase that ends in a word of the first part of speech, a preposition, ends in no homograph of it."""
+        likeliest = self.morphology.readings(member.words[-1])[0].lexeme
+        particle = len(member.words) > 1 and likeliest.part in self.morphology.parts[:1]
+        return not particle or sentence.cells[last].readings[0].lexeme is likeliest
 
     def _tags(self, word: str) -> list[str]:
         return (
