@@ -31,6 +31,8 @@ QUERIES = [
     "SELECT value FROM customers, json_each(json_array(email))",
     "SELECT column1 FROM (VALUES ((SELECT email FROM customers WHERE id = 1)))",
     "SELECT *, lower(email) FROM customers",
+    "WITH a AS (SELECT id, email AS e FROM customers), b AS (SELECT id, e AS f FROM a) SELECT f FROM b",
+    "SELECT x FROM (SELECT (SELECT value FROM json_each(json_array(email))) AS x FROM customers)",
     "SELECT id, address FROM contacts",
     "SELECT * FROM nested",
 ]

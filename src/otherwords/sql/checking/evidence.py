@@ -12,6 +12,7 @@ from otherwords.sql.checking.dates import ISO_DATE
 from otherwords.sql.checking.vocabulary import stem
 from otherwords.sql.glossary import ColumnEntry
 from otherwords.sql.inputs.prepare import Inputs
+from otherwords.sql.masks.masking import MaskedRows
 from otherwords.sql.meaning.reader import read
 from otherwords.sql.meaning.scope import first_select
 from otherwords.sql.meaning.statements import Output, Query, Source, Step
@@ -67,17 +68,16 @@ class Evidence:
     def columns(self) -> list[ResultColumn]:
         if self.result is None:
             return []
-        mask, width = self.inputs.mask, self.result.rows.width
-        rows = mask.unmasked.rows if mask else self.result.rows
+        rows, width = self.result.rows, self.result.rows.width
+        rows, hidden = (rows.unmasked, rows.hidden) if isinstance(rows, MaskedRows) else (rows, set())
         outputs = self.select.outputs if self.select and len(self.select.outputs) == width else ()
         found = []
         for i in range(width):
             name = self.result.columns[i] if self.result.columns else ""
             output = outputs[i] if outputs else Output(Column(None, name.casefold(), name))
             known = self.words_for(output.term) | stems(words(output.alias or "") if output.alias else "")
-            is_private = mask is not None and i in mask.hidden_columns
             found.append(
-                ResultColumn(rows.column(i), known, output.term, self.entry(output.term), is_private)
+                ResultColumn(rows.column(i), known, output.term, self.entry(output.term), i in hidden)
             )
         return found
 

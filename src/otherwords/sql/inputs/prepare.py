@@ -16,7 +16,7 @@ from otherwords.sql.glossary import Glossary
 from otherwords.sql.inputs.glossaries import read_glossary, refuse_misspelt_masks
 from otherwords.sql.inputs.rows import read_result
 from otherwords.sql.inputs.schemas import open_schemas
-from otherwords.sql.masks.masking import Mask
+from otherwords.sql.masks.masking import Mask, mask_statements
 from otherwords.sql.parameters import Params, bind
 from otherwords.sql.parsing import dialect_name, parse
 from otherwords.sql.result import Result
@@ -136,7 +136,7 @@ class Context:
         mask = None
         if self._glossary.private:
             refuse_misspelt_masks(self._glossary, schema)
-            mask = Mask(statements, schema, self._glossary, dialect)
+            mask = mask_statements(statements, schema, self._glossary, dialect)
         result = None
         if rows is not None:
             result = _in_query_order(read_result(rows, columns, row_count, truncated, schema), statements[-1])
@@ -144,10 +144,9 @@ class Context:
             try:
                 result = database.run(without_terminator(query), self._limits)
             except EngineError as error:
-                raise (error.without_values() if mask and mask.is_needed else error) from None
-        if mask is None or not mask.is_needed:
-            return Inputs(statements, schema, result, self._glossary, dialect)
-        return Inputs(statements, schema, result and mask.hide_cells(result), self._glossary, dialect, mask)
+                raise (error.without_values() if mask else error) from None
+        result = mask.hide_cells(result) if mask and result else result
+        return Inputs(statements, schema, result, self._glossary, dialect, mask)
 
 
 def _in_query_order(result: Result, statement: exp.Expr) -> Result:

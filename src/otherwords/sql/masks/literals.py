@@ -6,130 +6,92 @@ from sqlglot import exp
 
 from otherwords.sql.masks.lineage import Lineage
 
-_STRINGS = (
-    exp.National,
-    exp.RawString,
-    exp.ByteString,
-    exp.HexString,
-    exp.BitString,
-    exp.UnicodeString,
-    exp.Heredoc,
-)
+_CONSTANTS = (exp.Literal, exp.National, exp.RawString, exp.UnicodeString, exp.Heredoc)
+_BINARY_CONSTANTS = (exp.ByteString, exp.HexString, exp.BitString)
+_CLAUSES = (exp.Where, exp.Having, exp.Qualify, exp.Join, exp.From, exp.Group, exp.Order, exp.CTE)
 # A value goes no further up than these.
-_CLAUSES = (
-    exp.Where,
-    exp.Having,
-    exp.Qualify,
-    exp.Join,
-    exp.Group,
-    exp.Order,
-    exp.Limit,
-    exp.Offset,
-    exp.Fetch,
-)
-_STOPS = (*_CLAUSES, exp.Connector, exp.Exists, exp.Window, exp.DataType, exp.CTE, exp.From, exp.Count)
-_COMPARISONS = (
-    exp.Predicate,
-    exp.Nullif,
-    exp.DecodeCase,
-    exp.RegexpLike,
-    exp.RegexpILike,
-    exp.Coalesce,
-    exp.Greatest,
-    exp.Least,
-)
-_QUOTES_STRINGS = (None, "sqlite")
+_STOPS = (*_CLAUSES, exp.Limit, exp.Offset, exp.Fetch, exp.Connector, exp.Exists, exp.Window, exp.Count)
+_COMPARISONS = (exp.Predicate, exp.Nullif, exp.DecodeCase, exp.Greatest, exp.Least, exp.Add, exp.Sub)
+_FOLLOWED = (exp.Query, exp.Values, exp.Insert, exp.Update, exp.Delete, exp.Declare, exp.Set)
 
 
-def constants(statement: exp.Expr, lineage: Lineage, dialect: str | None) -> Iterator[exp.Expr]:
-    for node in statement.walk():
-        if isinstance(node, (exp.Literal, *_STRINGS)) or (
-            isinstance(node, exp.Column) and dialect in _QUOTES_STRINGS and _is_quoted_string(node, lineage)
-        ):
+def constants(statement: exp.Expr, lineage: Lineage) -> Iterator[exp.Expr]:
+    for node in statement.walk(prune=lambda node: isinstance(node, exp.DataType)):
+        if isinstance(node, _CONSTANTS + _BINARY_CONSTANTS) or _is_quoted_string(node, lineage):
             yield node
 
 
-def _is_quoted_string(column: exp.Column, lineage: Lineage) -> bool:
+def _is_quoted_string(node: exp.Expr, lineage: Lineage) -> bool:
     """SQLite reads "France" as a string when no column has that name."""
-    quoted = not column.table and column.this.args.get("quoted")
-    return bool(quoted) and not lineage.is_known(column) and not lineage.is_private(column)
+    if not isinstance(node, exp.Column) or lineage.dialect not in (None, "sqlite") or node.table:
+        return False
+    return bool(node.this.args.get("quoted")) and not lineage.is_known(node) and not lineage.is_private(node)
 
 
 def is_secret(constant: exp.Expr, lineage: Lineage) -> bool:
-    """Numbers are secret where they are compared with a private value; strings wherever they meet one."""
-    is_text, node = not constant.is_number, constant
+    """Numbers are secret where they are compared with a private value; strings wherever they meet one.
+
+    In statements whose values are not followed, such as MERGE and DDL, every constant is.
+    """
+    if not isinstance(constant.root(), _FOLLOWED):
+        return True
+    node = constant
     while (parent := node.parent) is not None and not isinstance(parent, _STOPS):
         if isinstance(parent, exp.Insert):
             return _inserts_secret(parent, constant, lineage)
-        if isinstance(parent, exp.ColumnDef):
-            table = parent.find_ancestor(exp.Create, exp.Alter)
-            named = table.this.find(exp.Table) if table else None
-            return named is not None and lineage.table(named.name).is_private(parent.name.casefold())
-        if isinstance(parent, exp.If):
-            case = parent.parent
-            if node.arg_key == "this" and isinstance(case, exp.Case) and case.this:
-                return lineage.is_private(case.this)
-            if node.arg_key == "this":
-                return False
-        if isinstance(parent, _COMPARISONS) and not isinstance(parent, exp.SubqueryPredicate):
-            if _compares_private(parent, node, lineage):
-                return True
-        elif (
-            is_text
-            and isinstance(parent, exp.Func | exp.Binary)
-            and not isinstance(parent, exp.If | exp.Case)
-        ):
-            if lineage.is_private(parent):
-                return True
+        if isinstance(parent, exp.If) and node.arg_key == "this":
+            subject = parent.parent.this if isinstance(parent.parent, exp.Case) else None
+            return subject is not None and lineage.is_private(subject)
+        if _meets_private(parent, node, lineage, is_text=not constant.is_number):
+            return True
         node = parent
     return False
 
 
-def _compares_private(comparison: exp.Expr, side: exp.Expr, lineage: Lineage) -> bool:
-    if isinstance(comparison, exp.In) and side.arg_key != "this":
-        return lineage.is_private(comparison.this)
-    return any(lineage.is_private(other) for other in comparison.iter_expressions() if other is not side)
+def _meets_private(parent: exp.Expr, side: exp.Expr, lineage: Lineage, *, is_text: bool) -> bool:
+    if isinstance(parent, exp.In) and side.arg_key != "this":
+        return lineage.is_private(parent.this)
+    is_call = isinstance(parent, exp.Func | exp.Binary) and not isinstance(parent, exp.If | exp.Case)
+    if not (isinstance(parent, _COMPARISONS) or (is_text and is_call)):
+        return False
+    return any(lineage.is_private(other) for other in parent.iter_expressions() if other is not side)
 
 
 def _inserts_secret(insert: exp.Insert, constant: exp.Expr, lineage: Lineage) -> bool:
-    sources = lineage.sources(insert)
-    if not sources:
-        return False
+    if not (sources := lineage.sources(insert)):
+        return True
     target = sources[0][1]
-    names = [part.name.casefold() for part in insert.this.expressions] or insert.this.alias_column_names
+    names = [part.name for part in insert.this.expressions] or insert.this.alias_column_names
     names = names or ([name for name, _ in target.columns] if target.ordered else [])
     item = constant
-    while item.parent is not None and not isinstance(item.parent, exp.Tuple | exp.Select):
-        item = item.parent
-    row = item.parent
-    is_plain = (
-        row is not None and insert.expression in (row, row.parent) and len(row.expressions) == len(names)
-    )
-    return target.is_private(names[item.index or 0].casefold()) if is_plain else target.any_private
+    while (row := item.parent) is not None and not isinstance(row, exp.Tuple | exp.Select):
+        item = row
+    is_direct = row is not None and (insert.expression is row or insert.expression is row.parent)
+    if row is not None and is_direct and len(row.expressions) == len(names):
+        return target.is_private(names[item.index or 0].casefold())
+    return target.any_private
 
 
 def equated_names(statement: exp.Expr, lineage: Lineage) -> set[str]:
     """Columns and variables that a condition makes equal to a private value, and so reveal it."""
-    names = set()
+    names: set[str] = set()
     for node in statement.find_all(exp.EQ, exp.NullSafeEQ, exp.In, exp.Like, exp.ILike):
         sides = [side for side in node.iter_expressions() if not isinstance(side, exp.Literal)]
-        if len(sides) > 1 and any(map(lineage.is_private, sides)):
-            names |= {
-                name for side in sides if not lineage.is_private(side) for name in _names_in(side, lineage)
-            }
+        public = [side for side in sides if not lineage.is_private(side)] if len(sides) > 1 else sides
+        for side in public if len(public) < len(sides) else []:
+            parts = side.selects if isinstance(side, exp.Query) else [side]
+            found = [name for part in parts for name in part.find_all(exp.Column, exp.Parameter)]
+            names |= {name.name.casefold() for name in found if not _is_quoted_string(name, lineage)}
+    for join in statement.find_all(exp.Join):
+        sources = [source for _, source in lineage.sources(join.parent_select or statement)]
+        shared = [name.name.casefold() for name in join.args.get("using") or []]
+        shared += [name for source in sources for name, _ in source.columns if join.method == "NATURAL"]
+        names |= {name for name in shared if any(source.is_private(name) for source in sources)}
     return names
 
 
-def _names_in(side: exp.Expr, lineage: Lineage) -> Iterator[str]:
-    for part in side.selects if isinstance(side, exp.Query) else [side]:
-        for node in part.find_all(exp.Column, exp.Parameter):
-            if not (isinstance(node, exp.Column) and _is_quoted_string(node, lineage)):
-                yield node.name.casefold()
-
-
 def is_free_standing(constant: exp.Expr) -> bool:
-    """Whether a constant is data of the query's own: in VALUES, UNNEST, DECLARE or a SELECT with no FROM."""
-    if constant.find_ancestor(exp.Values, exp.Unnest, exp.Declare, exp.Set):
-        return not constant.find_ancestor(exp.DataType)
+    """Whether a constant is the query's own data: in VALUES, UNNEST, DECLARE or a SELECT with no FROM."""
     select = constant.parent_select
-    return select is not None and not select.args.get("from_")
+    is_listed = constant.find_ancestor(exp.Values, exp.Unnest, exp.Declare, exp.Set) is not None
+    return is_listed or (select is not None and not select.args.get("from_"))

@@ -1,102 +1,106 @@
-"""Masks are applied to the query and its result before anything is said, so no output can hold a private value."""
+"""Masks are applied to a query and its result before anything is said, so no output has a private value."""
 
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sqlglot import exp
 
 from otherwords.errors import InputError
 from otherwords.sql.glossary import Glossary
-from otherwords.sql.masks.lineage import ANY_NAME, Lineage, Relation
+from otherwords.sql.masks.lineage import Lineage
 from otherwords.sql.masks.literals import constants, equated_names, is_free_standing, is_secret
+from otherwords.sql.masks.relations import ANY_NAME, Relation
 from otherwords.sql.result import HIDDEN, Extent, Result, Row, Rows
 from otherwords.sql.schema import Schema
 
+# A shorter string is too likely to be the same as a secret one by chance.
+_MIN_TELLING_LENGTH = 3
 
-class _MaskedRows(Rows):
-    def __init__(self, rows: Rows, hidden: set[int]):
-        super().__init__(rows, range(rows.width))
-        self._hidden = hidden
+
+class MaskedRows(Rows):
+    def __init__(self, unmasked: Rows, hidden: set[int]):
+        super().__init__(unmasked, range(unmasked.width))
+        self.unmasked, self.hidden = unmasked, hidden
 
     def _row(self, index: int) -> Row:
-        return tuple(HIDDEN if i in self._hidden else cell for i, cell in enumerate(self._records[index]))
+        return tuple(HIDDEN if i in self.hidden else cell for i, cell in enumerate(self.unmasked[index]))
 
     def column(self, index: int) -> list[Any]:
-        return [HIDDEN] * len(self) if index in self._hidden else self._records.column(index)
+        return [HIDDEN] * len(self) if index in self.hidden else self.unmasked.column(index)
 
     def extent(self, index: int) -> Extent:
-        return Extent(0) if index in self._hidden else self._records.extent(index)
+        return Extent(0) if index in self.hidden else self.unmasked.extent(index)
 
 
+@dataclass(frozen=True, repr=False)
 class Mask:
-    """Making one hides the private literals of `statements`, in place."""
-
-    def __init__(self, statements: list[exp.Expr], schema: Schema, glossary: Glossary, dialect: str | None):
-        self._lineage = Lineage(schema, glossary, dialect)
-        self.literals: set[str] = set()
-        try:
-            self.is_needed = any(map(self._touches_private, statements))
-            if self.is_needed:
-                self._hide_literals(statements, dialect)
-            self._outputs = self._lineage.relation(statements[-1])
-        except RecursionError:
-            raise InputError("the query is nested too deeply to follow its private columns.") from None
-
-    def _touches_private(self, statement: exp.Expr) -> bool:
-        lineage = self._lineage
-        return any(
-            isinstance(node, exp.Command)
-            or (isinstance(node, exp.Table) and lineage.table(node.name, node.db).any_private)
-            or (isinstance(node, exp.Column | exp.Anonymous) and lineage.is_private(node))
-            or (isinstance(node, exp.Alias) and (None, node.alias.casefold()) in lineage.private)
-            for node in statement.walk()
-        )
-
-    def _hide_literals(self, statements: list[exp.Expr], dialect: str | None) -> None:
-        lineage, widened = self._lineage, set[str]()
-        while names := {name for one in statements for name in equated_names(one, lineage)} - widened:
-            widened |= names
-            lineage.widen(names)
-        found = [constant for statement in statements for constant in constants(statement, lineage, dialect)]
-        secret = {id(c) for c in found if is_secret(c, lineage) or (widened and is_free_standing(c))}
-        self.literals = {constant.name for constant in found if id(constant) in secret}
-        for constant in found:
-            if id(constant) in secret or (
-                not constant.is_number and len(constant.name) > 2 and constant.name in self.literals
-            ):
-                (constant.parent if isinstance(constant.parent, exp.Neg) else constant).replace(
-                    exp.Literal.string(HIDDEN)
-                )
-        for statement in statements:
-            for node in statement.walk():
-                node.comments = None
-                if isinstance(node, exp.Command):
-                    node.set("expression", exp.Literal.string(HIDDEN))
-        lineage.forget()
+    literals: frozenset[str]
+    """Those that were taken out of the query."""
+    outputs: Relation
 
     def hide_cells(self, result: Result) -> Result:
-        self.unmasked = result
-        self.hidden_columns = _hidden_columns(self._outputs, result)
-        # Engines name a column after its expression, literals and all.
-        names = tuple(
-            "" if any(text in name for text in self.literals if text) and not name.isidentifier() else name
-            for name in result.columns
+        names = tuple("" if self._shows_a_literal(name) else name for name in result.columns)
+        return replace(result, rows=MaskedRows(result.rows, self._hidden_columns(result)), columns=names)
+
+    def _shows_a_literal(self, name: str) -> bool:
+        """Engines name a column after its expression, literals and all."""
+        return not name.isidentifier() and any(text and text in name for text in self.literals)
+
+    def _hidden_columns(self, result: Result) -> set[int]:
+        columns, names = self.outputs.columns, [name.casefold() for name in result.columns]
+        private = {name for name, is_private in columns if is_private}
+        if not private:
+            return set()
+        # Engines tell repeated names apart as `email:1`, `email_1` or `u.email`.
+        by_name = {i for i, name in enumerate(names) if private & {name, re.sub(r"^.*\.|[:_]\d+$", "", name)}}
+        if self.outputs.ordered and len(columns) == result.rows.width:
+            misplaced = {i for i in by_name if (names[i], False) not in columns}
+            return misplaced | {i for i, (_, is_private) in enumerate(columns) if is_private}
+        can_go_by_name = all(names) and names and ANY_NAME not in private and not self.outputs.ordered
+        return by_name if can_go_by_name else set(range(result.rows.width))
+
+
+def mask_statements(
+    statements: list[exp.Expr], schema: Schema, glossary: Glossary, dialect: str | None
+) -> Mask | None:
+    """Hides private literals, and all comments, in place. None if nothing private is within reach."""
+    lineage = Lineage(schema, glossary.private, dialect)
+    try:
+        if not any(_is_private(node, lineage) for statement in statements for node in statement.walk()):
+            return None
+        equated: set[str] = set()
+        while names := {name for tree in statements for name in equated_names(tree, lineage)} - equated:
+            equated, lineage = equated | names, lineage.widened(names)
+        literals = _hide_literals(statements, lineage, hide_own_data=bool(equated))
+        return Mask(literals, lineage.widened(set()).relation(statements[-1]))
+    except RecursionError:
+        raise InputError("the query is nested too deeply to follow its private columns.") from None
+
+
+def _is_private(node: exp.Expr, lineage: Lineage) -> bool:
+    if isinstance(node, exp.Table):
+        return lineage.table(node.name, node.db).any_private
+    if isinstance(node, exp.Alias):
+        return (None, node.alias.casefold()) in lineage.private
+    return isinstance(node, exp.Command) or (
+        isinstance(node, exp.Column | exp.Anonymous) and lineage.is_private(node)
+    )
+
+
+def _hide_literals(statements: list[exp.Expr], lineage: Lineage, *, hide_own_data: bool) -> frozenset[str]:
+    found = [constant for statement in statements for constant in constants(statement, lineage)]
+    secret = {id(c) for c in found if is_secret(c, lineage) or (hide_own_data and is_free_standing(c))}
+    texts = frozenset(constant.name for constant in found if id(constant) in secret)
+    for constant in found:
+        is_copy = (
+            not constant.is_number and len(constant.name) >= _MIN_TELLING_LENGTH and constant.name in texts
         )
-        return replace(result, rows=_MaskedRows(result.rows, self.hidden_columns), columns=names)
-
-
-def _hidden_columns(outputs: Relation, result: Result) -> set[int]:
-    everything = set(range(result.rows.width))
-    private = {name for name, is_private in outputs.columns if is_private}
-    if not private:
-        return set()
-    # Engines tell repeated names apart as `email:1`, `email_1` or `u.email`.
-    names = [name.casefold() for name in result.columns]
-    by_name = {i for i, name in enumerate(names) if private & {name, re.sub(r"^.*\.|[:_]\d+$", "", name)}}
-    if outputs.ordered and len(outputs.columns) == result.rows.width:
-        public = {name for name, _ in outputs.columns} - private
-        by_place = {i for i, (_, is_private) in enumerate(outputs.columns) if is_private}
-        own = {i for i, name in enumerate(names) if name == outputs.columns[i][0]}
-        return by_place | {i for i in by_name - own if names[i] not in public}
-    return by_name if names and ANY_NAME not in private and not outputs.ordered else everything
+        if id(constant) in secret or is_copy:
+            signed = constant.parent if isinstance(constant.parent, exp.Neg) else constant
+            signed.replace(exp.Literal.string(HIDDEN))
+    for node in (node for statement in statements for node in statement.walk()):
+        node.comments = None
+        if isinstance(node, exp.Command):
+            node.set("expression", exp.Literal.string(HIDDEN))
+    return texts
