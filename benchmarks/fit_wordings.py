@@ -41,7 +41,7 @@ def one_round(examples, style, weights):
 
     def say(example, forced):
         statements, inputs, reference = example
-        ranker = Ranker(ranker_for(inputs, style).context, weights, forced)
+        ranker = Ranker(ranker_for(statements, inputs, style).context, weights, forced)
         return statistics(word(statements, inputs, style, ranker).traced()[0], reference), ranker
 
     said = [say(example, {}) for example in examples]
@@ -57,13 +57,14 @@ def one_round(examples, style, weights):
 
 
 def shrunk(gains):
-    """A feature's mean gain, less what the more general feature explains, shrunk towards zero."""
-    pooled = defaultdict(list)
-    for (general, _), values in gains.items():
-        pooled[general] += values
-    weights = {name: sum(values) / (len(values) + PRIOR_EXAMPLES) for name, values in pooled.items()}
-    for (general, specific), values in gains.items():
-        weights[specific] = (sum(values) - len(values) * weights[general]) / (len(values) + 10 * PRIOR_EXAMPLES)
+    """Each feature's mean gain beyond what the more general ones explain, shrunk towards zero."""
+    weights = {}
+    for level in range(len(next(iter(gains)))):
+        residuals = defaultdict(list)
+        for features, values in gains.items():
+            explained = sum(weights[name] for name in features[:level])
+            residuals[features[level]] += [value - explained for value in values]
+        weights |= {name: sum(values) / (len(values) + PRIOR_EXAMPLES * (1 + 2 * level)) for name, values in residuals.items()}
     return weights
 
 

@@ -9,6 +9,8 @@ from otherwords.sql.meaning.reader import read
 from otherwords.sql.meaning.statements import Query, Statement
 from otherwords.sql.meaning.terms import Unknown
 from otherwords.sql.notes.finding import find_notes
+from otherwords.sql.notes.note import Note
+from otherwords.sql.result import Result
 from otherwords.sql.wording import changes, queries, responses
 from otherwords.sql.wording.english import listed, spaced
 from otherwords.sql.wording.ranker import Ranker
@@ -34,16 +36,26 @@ def describe(sql: str, *, style: str = "answer", **options: Unpack[Options]) -> 
 def describe_inputs(inputs: Inputs, style: str = "answer") -> Description:
     try:
         statements = read(inputs.statements, inputs.schema, inputs.dialect)
-        draft = word(statements, inputs, style, ranker_for(inputs, style))
+        draft = word(statements, inputs, style, ranker_for(statements, inputs, style))
         notes = find_notes(statements, inputs)
     except RecursionError:
         raise InputError("the query is nested too deeply. Move its inner parts into a WITH.") from None
+    notes += _cut_note(inputs.result) if style == "caption" else []
     text, trace = draft.traced()
     return Description(text, notes, _unexplained(statements), trace, draft)
 
 
-def ranker_for(inputs: Inputs, style: str) -> Ranker:
-    return Ranker((f"{style} {responses.shape(inputs.result)}",))
+def _cut_note(result: Result | None) -> list[Note]:
+    if result is None or not result.truncated:
+        return []
+    total = "there are more" if result.row_count is None else f"the query returns {result.row_count:,}"
+    return [Note("truncated", f"The result is cut: it has {len(result.rows):,} of the rows, and {total}.")]
+
+
+def ranker_for(statements: list[Statement], inputs: Inputs, style: str) -> Ranker:
+    query, shape = statements[-1], responses.shape(inputs.result)
+    kind = [name for name in ("where", "group", "limit") if getattr(query, name, None)]
+    return Ranker((f"{style} {shape}", " ".join((style, shape, "with", *kind))))
 
 
 def word(statements: list[Statement], inputs: Inputs, style: str, ranker: Ranker) -> Draft:

@@ -67,7 +67,9 @@ def is_row_key(column: Column) -> bool:
         query = source.step.query
         return isinstance(query, Select) and query.group == (definition(column),)
     if source.table and (source.table.primary_key or source.table.unique):
-        return source.table.is_unique([column.name])
+        # Spider's schemas give only the first column of a composite key, which is mostly a foreign key.
+        is_foreign = any(column.name in key.columns for key in source.table.foreign_keys)
+        return source.table.is_unique([column.name]) and not is_foreign
     *stem, last = column_words(column) or ("",)
     if column.key == f"{source.name[:1].lower()}id":
         return True

@@ -24,7 +24,7 @@ def counted(stage: Stage, term: Aggregate) -> Noun | None:
         return Noun(f"{different} {rows.one}", f"{different} {rows.many}")
     is_always_there = is_row_key(column) or (column.declared and not column.declared.nullable)
     is_joined = any(column in (link.child_column, link.parent_column) for link in stage.joins.links)
-    if not (is_always_there or is_joined):
+    if not (is_always_there or is_joined or column in stage.select.group):
         return None
     if column.source in stage.joins.optional:
         is_grain = all(stage.joins.is_single(column.source, source) for source in stage.nouns)

@@ -18,7 +18,7 @@ from otherwords.sql.meaning.terms import (
     Term,
 )
 from otherwords.sql.result import Hidden
-from otherwords.sql.wording import aggregates, quantities, queries
+from otherwords.sql.wording import aggregates, idioms, quantities, queries
 from otherwords.sql.wording.english import bare, indefinite, is_plural, listed, spaced
 from otherwords.sql.wording.names import entry_for, is_temporal
 from otherwords.sql.wording.periods import named_part, period
@@ -29,7 +29,6 @@ _TEMPORAL = {">": "after", ">=": "on or after", "<": "before", "<=": "on or befo
 _AGO = {">": "later than {}", ">=": "{} or later", "<": "more than {}", "<=": "at least {}"}
 _PERIODS = {"=": "in", "!=": "not in", ">": "after", ">=": "in or after", "<": "before", "<=": "in or before"}
 _COUNTS = {"=": "exactly", ">": "more than", ">=": "at least", "<": "fewer than", "<=": "at most"}
-_AGES = {">": "older than {}", "<": "younger than {}", ">=": "aged {} or older", "<=": "aged {} or younger"}
 # The verb in the singular and the plural, and its participle.
 _VERBS = {
     "is": ("is", "are", ""),
@@ -56,7 +55,7 @@ def predicate(stage: Stage, test: Comparison, owner: Source | None) -> Predicate
         stage, subject
     )
     if isinstance(subject, Column) and not stage.is_outer(subject.source):
-        name = stage.own_name(subject) if subject.source is owner else stage.name(subject, owner)
+        name = stage.own_name(subject, "condition") if subject.source is owner else stage.name(subject, owner)
     else:
         name = (
             bare(text)
@@ -80,34 +79,34 @@ def predicate(stage: Stage, test: Comparison, owner: Source | None) -> Predicate
             else spaced("{1}", participle, "{2}")
         )
         found.having = pattern.format(name, indefinite(name), claim.complement)
-        _add_idiom(stage, test, name, claim, found)
+        _add_short_forms(stage, test, subject, name, claim, found)
     return found
 
 
-def _add_idiom(stage: Stage, test: Comparison, name: str, claim: _Claim, found: Predicate) -> None:
-    left, operator, right = test.left, test.operator, test.right[0] if test.right else None
-    rows = aggregates.counted(stage, left) if isinstance(left, Aggregate) and not left.only else None
-    if rows and right and quantities.is_number(right) and operator in _COUNTS:
-        found.having = f"{_COUNTS[operator]} {quantities.say(stage, right)} {rows.form(right != Literal(1))}"
-        found.relative = ""
-    elif not isinstance(left, Column):
+def _add_short_forms(
+    stage: Stage, test: Comparison, subject: Term, name: str, claim: _Claim, found: Predicate
+) -> None:
+    rows = aggregates.counted(stage, subject) if isinstance(subject, Aggregate) and not subject.only else None
+    if rows and test.right and all(map(quantities.is_number, test.right)) and not test.negated:
+        if test.operator in _COUNTS or test.operator == "between":
+            amount = (
+                spaced(_COUNTS[test.operator], quantities.say(stage, test.right[0]))
+                if test.operator in _COUNTS
+                else claim.complement
+            )
+            found.having, found.relative = f"{amount} {rows.form(test.right != (Literal(1),))}", ""
+    elif not isinstance(subject, Column):
         return
-    elif name == "age" and right and quantities.is_number(right) and operator in _AGES:
-        found.idiom = _AGES[operator].format(quantities.say(stage, right))
-    elif (
-        name in ("name", "title")
-        and operator == "="
-        and isinstance(right, Literal)
-        and isinstance(right.value, str)
-    ):
-        found.idiom = f"{name}d {claim.complement}"
-    elif (agent := re.fullmatch(r'"(\w+ed (?:by|to))" value', name)) and operator == "=":
-        found.idiom = f"{agent[1]} {claim.complement}"
     elif (truth := _truth(test)) is not None and (flag := re.fullmatch(r"(is|has) (.+)", name)):
-        if flag[1] == "has":
-            found.having, found.relative = indefinite(flag[2]) if truth else f"no {flag[2]}", ""
-        else:
-            found.having, found.relative, found.state = "", "", f"{'not ' * (not truth)}{flag[2]}"
+        found.relative = ""
+        found.having = "" if flag[1] == "is" else indefinite(flag[2]) if truth else f"no {flag[2]}"
+        found.state = f"{'not ' * (not truth)}{flag[2]}" if flag[1] == "is" else ""
+    elif (
+        claim.verb == "is"
+        and subject.source
+        and (short := idioms.idiom(stage, test, subject, name, claim.complement))
+    ):
+        found.idiom = short[1] if stage.voice.pick(f"idiom of {short[0]}", "yes", "no") == "yes" else ""
 
 
 def _truth(test: Comparison) -> bool | None:
@@ -246,9 +245,9 @@ def _inequality(stage: Stage, test: Comparison) -> str:
         is_year = re.fullmatch(r"\d{4}", str(getattr(test.right[0], "value", "")))
         return (_PERIODS if is_year else _TEMPORAL)[operator]
     if operator == ">":
-        return stage.voice.pick("greater", "greater than", "above", "higher than")
+        return stage.voice.pick("greater", "greater than", "above", "higher than", "over")
     if operator == "<":
-        return stage.voice.pick("less", "less than", "below", "lower than")
+        return stage.voice.pick("less", "less than", "below", "lower than", "under")
     return _COUNTS[operator]
 
 

@@ -36,9 +36,7 @@ def predicates(
 def attached(stage: Stage, found: list[Predicate], many: bool) -> str:
     """Predicates that all hold, after a noun. An idiom stands first, since it needs no `and`."""
     pick = stage.voice.pick
-    idiom = next(
-        (p for p in found if p.idiom and pick(f"idiom {p.idiom.split()[0]}", "yes", "no") == "yes"), None
-    )
+    idiom = next((p for p in found if p.idiom), None)
     # One that ends in conditions of its own stands last, where they cannot be taken for the noun's.
     others = sorted(
         (p for p in found if p is not idiom), key=lambda p: not p.relative and " whose " in p.having

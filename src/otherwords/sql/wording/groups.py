@@ -72,14 +72,37 @@ def _say_keys(stage: Stage, phrase: Phrase, groups: _Groups, found: rows.Rows) -
     """Words a query that returns only its keys. True if the text also says which rows are grouped."""
     select, top, phrase.text = stage.select, groups.top, groups.text()
     if not (top or groups.having.many):
-        phrase.text = f"the {aggregates.different_word(stage)} {groups.noun.many} of the {found.text()}"
+        is_named = not found.is_filtered and selects.names(found, groups.noun.one)
+        phrase.text = spaced(
+            "the",
+            aggregates.different_word(stage),
+            groups.noun.many,
+            f"of the {found.text()}" * (not is_named),
+        )
         return True
     key = select.group[0]
+    if top and not top.is_plural and top.after.startswith(("with ", "that has ")) and len(groups.keys) == 1:
+        phrase.verb_phrase = f"has the {top.after.partition(' the ')[2]}" * groups.keys[0].label.endswith(
+            "name"
+        )
     is_own = len(select.group) == 1 and isinstance(key, Column) and key.source is stage.grain
-    is_by_count = top and not groups.having.many and select.order[0].term == Aggregate("count", None)
+    is_by_count = (
+        groups.keys
+        and not groups.keys[0].label.endswith(("name", "ID"))
+        and top
+        and not groups.having.many
+        and select.order[0].term == Aggregate("count", None)
+    )
     if top and is_own and is_by_count and stage.voice.pick("most common", "yes", "no") == "yes":
         common = "most common" if select.order[0].descending else "least common"
-        phrase.text = spaced("the", top.before, common, groups.noun.form(groups.many), "of the", found.text())
+        is_named = not found.is_filtered and selects.names(found, groups.noun.one)
+        phrase.text = spaced(
+            "the",
+            top.before,
+            common,
+            groups.noun.form(groups.many),
+            f"of the {found.text()}" * (not is_named),
+        )
         return True
     return False
 
@@ -90,6 +113,11 @@ def _say(stage: Stage, phrase: Phrase, groups: _Groups, found: rows.Rows) -> boo
     if all(item.is_name for item in others) and (groups.is_entity or top) and not groups.keys:
         phrase.text = f"{outputs.named(stage, others, many)} of {groups.text()}"
         phrase.is_plural = outputs.are_plural(others, many)
+        if not (top or stage.select.limit or stage.select.offset):
+            phrase.asked, phrase.owners = (
+                bare(outputs.named(stage, others, True)),
+                spaced(groups.noun.many, groups.having.many),
+            )
         return False
     asked = outputs.named(stage, others)
     if top and groups.keys:

@@ -13,10 +13,12 @@ from otherwords.sql.wording.stage import Stage
 _SUPERLATIVES = {
     "age": ("youngest", "oldest"),
     "price": ("cheapest", "most expensive"),
+    "height": ("shortest", "tallest"),
     "weight": ("lightest", "heaviest"),
     "length": ("shortest", "longest"),
     "population": ("least populous", "most populous"),
 }
+_SIZES = ("area", "population", "capacity", "size", "amount", "enrollment", "quantity", "tonnage", "share")
 _LONG_KEY = 16
 _ALPHABETICAL = {"name", "title", "surname", "forename", "username", "email", "city", "country"}
 
@@ -62,7 +64,7 @@ def _name(stage: Stage, term: Term) -> str:
         and not stage.select.group
         and term not in stage.defined
     ):
-        return stage.own_name(term)
+        return stage.own_name(term, "order")
     text = quantities.operand(stage, term)
     if n_words(text) > _LONG_KEY:
         return f'"{outputs.define(stage, term, quantities.say(stage, term), "sort key")}"'
@@ -141,7 +143,7 @@ def top(stage: Stage, *, is_row: bool) -> Top | None:
         return Top(spaced(number, "randomly chosen"), "", many, extras)
     term = first.term
     if query.group == (term,) and isinstance(term, Column) and not is_row:
-        return Top(spaced(number, _extreme_word(stage, term, first.descending)), "", many, extras)
+        return Top(spaced(number, extreme_word(stage, term, first.descending)), "", many, extras)
     if (
         is_row
         and isinstance(term, Column)
@@ -168,14 +170,15 @@ def extreme(stage: Stage, term: Term, highest: bool, many: bool = False) -> str:
     name = f"value of {name}" if name.startswith("(") else name
     if _is_alphabetical(term, name):
         return f"whose {name} comes {'last' if highest else 'first'} alphabetically"
-    return f"{with_} the {_extreme_word(stage, term, highest)} {name}"
+    return f"{with_} the {extreme_word(stage, term, highest)} {name}"
 
 
-def _extreme_word(stage: Stage, term: Term, highest: bool) -> str:
+def extreme_word(stage: Stage, term: Term, highest: bool) -> str:
     name = _name(stage, term)
     if is_temporal(term, name):
         return "latest" if highest else "earliest"
-    is_size = (
-        name.startswith("number of ") or stage.voice.pick("extreme size", "highest", "largest") == "largest"
-    )
-    return ("largest" if highest else "smallest") if is_size else "highest" if highest else "lowest"
+    if _is_alphabetical(term, name):
+        return f"alphabetically {'last' if highest else 'first'}"
+    if name.startswith("number of ") or name.endswith(_SIZES):
+        return "largest" if highest else "smallest"
+    return "highest" if highest else "lowest"

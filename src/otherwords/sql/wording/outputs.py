@@ -67,7 +67,7 @@ def define(stage: Stage, term: Term, text: str, alias: str | None = None) -> str
 def named(stage: Stage, found: Sequence[Item], many: bool = False) -> str:
     """`the name and age`, `the minimum and maximum age`."""
     if all(item.is_name for item in found):
-        names = [plural(item.label) if many else item.label for item in found]
+        names = [_plural(item.label, len(found)) if many else item.label for item in found]
         if (
             len(found) == 2
             and found[0].label.endswith("first name")
@@ -93,6 +93,11 @@ def named(stage: Stage, found: Sequence[Item], many: bool = False) -> str:
     return listed(texts)
 
 
+def _plural(name: str, n_names: int) -> str:
+    """A name with no plural, such as `killed`, cannot stand alone for many values."""
+    return aggregates.values_of(name) if n_names == 1 and name.endswith("ed") else plural(name)
+
+
 def is_full_name(first: str, second: str) -> bool:
     is_first = first.endswith(("first name", "forename", "given name"))
     return (
@@ -104,5 +109,5 @@ def is_full_name(first: str, second: str) -> bool:
 
 def are_plural(found: Sequence[Item], many: bool = False) -> bool:
     return len(found) > 1 or (
-        found[0].is_name and is_plural(plural(bare(found[0].text)) if many else bare(found[0].text))
+        found[0].is_name and is_plural(_plural(found[0].label, 1) if many else found[0].label)
     )

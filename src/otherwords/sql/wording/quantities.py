@@ -92,7 +92,9 @@ def quoted(stage: Stage, term: Term) -> str:
 
 
 def _is_proper_name(text: str) -> bool:
-    return len(text) > 1 and all(word[:1].isupper() for word in text.split(" "))
+    """Capitals at both ends show where it starts and stops."""
+    first, last = text[0], text.rpartition(" ")[2][0]
+    return (first.isupper() or (first.isdigit() and " " in text)) and (last.isupper() or last.isdigit())
 
 
 def operand(stage: Stage, term: Term, like: Term | None = None) -> str:

@@ -7,7 +7,7 @@ from otherwords.sql.meaning.spelling import is_word, spelled_out
 from otherwords.sql.meaning.statements import Combination, Generated, Output, Query, Select, Step, Values
 from otherwords.sql.meaning.terms import Aggregate, aggregates_in
 from otherwords.sql.wording import groups, ordering, quantities, selects
-from otherwords.sql.wording.english import listed, n_words
+from otherwords.sql.wording.english import is_plural, listed, n_words
 from otherwords.sql.wording.names import words
 from otherwords.sql.wording.stage import Phrase, Stage
 from otherwords.sql.wording.voice import Section, Voice
@@ -31,7 +31,7 @@ def phrase(
     say_steps(voice, query.steps, outer)
     stage = Stage(voice, query if isinstance(query, Select) else Select(), outer)
     if isinstance(query, Combination):
-        found = _combination(stage, query, is_step)
+        found = _combination(stage, query, bool(single), is_step)
     elif isinstance(query, Values):
         found = Phrase(value_rows(stage, query), len(query.cells) > 1)
     elif isinstance(query, Generated):
@@ -190,45 +190,44 @@ def value_rows(stage: Stage, query: Values) -> str:
     return f"the {'value' if query.width == 1 else 'row'}{'s' * (n_rows > 1)} {listed((shown if query.width == 1 else rows) + more)}"
 
 
-def _combination(stage: Stage, query: Combination, is_step: bool) -> Phrase:
+def _combination(stage: Stage, query: Combination, single: bool, is_step: bool) -> Phrase:
     voice = stage.voice
-    parts = [
-        phrase(
-            voice, as_set(branch) if query.distinct else branch, stage.outer, single=False, is_step=is_step
-        )
-        for branch in query.branches
-    ]
-    is_short = (
-        not any(part.details for part in parts)
-        and n_words(*(part.inline() for part in parts)) <= _LONG_SENTENCE + 10
+    branches = [as_set(branch) if query.distinct else branch for branch in query.branches]
+    parts = [phrase(voice, branch, stage.outer, single=False, is_step=is_step) for branch in branches]
+    found = Phrase("", True, labels=parts[0].labels, is_in_order=False, is_list=True)
+    is_simple = n_words(*(part.inline() for part in parts)) <= _LONG_SENTENCE + 10 and not any(
+        part.details or isinstance(branch, Combination) for part, branch in zip(parts, branches, strict=True)
     )
-    is_simple = is_short and not any(isinstance(branch, Combination) for branch in query.branches)
-    if (
-        is_simple
-        and len({part.asked for part in parts}) == 1
-        and parts[0].asked
-        and not any(p.remarks or p.scope or not p.owners for p in parts)
+    if is_simple and all(
+        p.asked and p.asked == parts[0].asked and p.owners and not (p.remarks or p.scope) for p in parts
     ):
-        text = _of_same_columns(query.operator, parts[0].asked, [part.owners for part in parts])
+        if single and len(found.labels) == 1:
+            found.is_plural, found.is_list = is_plural(found.labels[0]), False
+        asked = parts[0].asked if found.is_list else found.labels[0]
+        found.text = _of_same_columns(query.operator, asked, [part.owners for part in parts])
     elif is_simple:
-        text = _of_any(query.operator, [part.inline() for part in parts])
+        found.text = _of_any(query.operator, [part.inline() for part in parts])
     else:
         names = [
             add_section(voice, voice.new_name("part", numbered=True), part.full(), part.details)
             for part in parts
         ]
-        if len(names) > 3 and query.operator == "union":
-            text = f'the rows of all the parts from "{names[0]}" to "{names[-1]}"'
-        else:
-            text = _of_any(query.operator, [f'the rows of "{name}"' for name in names])
-    is_marked = query.distinct == (query.operator == "union")
-    remarks = ["without repeats" if query.distinct else "keeping repeats"] if is_marked else []
-    first = first_select(query)
-    if first and (query.order or query.limit or query.offset):
+        found.text = _of_steps(query.operator, [f'"{name}"' for name in names])
+    if query.distinct == (query.operator == "union"):
+        found.remarks.append("without repeats" if query.distinct else "keeping repeats")
+    if first := first_select(query):
         ordered = Stage(voice, first, stage.outer)
-        ordered.defined = {o.term: words(o.alias) for o in first.outputs if o.alias}
-        remarks += ordering.remarks(ordered, query)
-    return Phrase(text, True, remarks=remarks, labels=parts[0].labels, is_in_order=False, is_list=True)
+        ordered.defined = {output.term: words(output.alias) for output in first.outputs if output.alias}
+        found.remarks += ordering.remarks(ordered, query)
+        stage.details += ordered.details
+    return found
+
+
+def _of_steps(operator: str, names: list[str]) -> str:
+    if operator == "except":
+        return f"the rows of {names[0]} that are not in {listed(names[1:], 'or')}"
+    parts = listed(names) if len(names) <= 4 else f"all the parts from {names[0]} to {names[-1]}"
+    return f"the rows of {parts} together" if operator == "union" else f"the rows common to {parts}"
 
 
 def _of_same_columns(operator: str, asked: str, owners: list[str]) -> str:
@@ -240,5 +239,6 @@ def _of_same_columns(operator: str, asked: str, owners: list[str]) -> str:
 
 
 def _of_any(operator: str, texts: list[str]) -> str:
-    link = {"union": ", together with ", "intersect": ", if also among ", "except": ", except for "}[operator]
-    return link.join(texts)
+    if operator == "intersect":
+        return f"the values found {'both ' * (len(texts) == 2)}{listed([f'among {text}' for text in texts])}"
+    return (", together with " if operator == "union" else ", except for ").join(texts)

@@ -22,7 +22,7 @@ def fitted_weights() -> dict[str, float]:
 @dataclass
 class Ranker:
     context: tuple[str, ...] = ()
-    """The style, and the shape of the result."""
+    """Ever finer descriptions of the case: the style, the shape of the result, the kind of query."""
     weights: Mapping[str, float] = field(default_factory=fitted_weights)
     forced: Mapping[str, str] = field(default_factory=dict)
     offered: dict[str, tuple[str, ...]] = field(default_factory=dict)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from otherwords.sql.meaning.joins import Link, as_link, link_between
+from otherwords.sql.meaning.joins import Link, as_link, is_row_key, link_between
 from otherwords.sql.meaning.statements import Query, Select, Source
 from otherwords.sql.meaning.terms import Aggregate, Column, Comparison, Exists, Subquery, aggregates_in
 from otherwords.sql.wording import ordering, queries, rows
@@ -52,11 +52,26 @@ def membership(stage: Stage, test: Comparison, owner: Source | None) -> Predicat
     column = select.outputs[0].term if select and test.operator == "in" else None
     if select is None or not isinstance(column, Column) or column.source not in select.sources:
         return None
+    if test.left.source is owner and _is_same_key(test.left, column):
+        inner = Stage(stage.voice, replace(select, outputs=(), order=()), stage)
+        found = rows.describe(inner, column.source, may_defer=False)
+        state = spaced(
+            "not" * test.negated,
+            "among the",
+            found.text(),
+            f"({', '.join(found.remarks)})" * bool(found.remarks),
+        )
+        return Predicate(f"the {stage.noun(owner).one} is {state}", state=state)
     link = link_between(test.left, column, stage.voice.schema)
     if link is None or not (link.is_key and link.to_one) or stage.is_outer(test.left.source):
         return None
     assert column.source is not None
     return _related(stage, select, link, column.source, test.negated, owner)
+
+
+def _is_same_key(one: Column, other: Column) -> bool:
+    tables = {column.source.name for column in (one, other) if column.source and not column.source.step}
+    return len(tables) == 1 and one.key == other.key and is_row_key(one) and is_row_key(other)
 
 
 def _is_extreme(stage: Stage, column: Column, query: Query) -> bool:

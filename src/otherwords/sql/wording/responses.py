@@ -1,5 +1,6 @@
 """The sentences that say a query together with its result."""
 
+from dataclasses import replace
 from decimal import Decimal
 
 from otherwords.sql.meaning.statements import Query
@@ -37,10 +38,10 @@ def respond(voice: Voice, query: Query, result: Result | None, style: str) -> st
     if single and len(result.rows) == 1:
         text = _one_row(voice, phrase, cells, style)
     elif style == "caption":
-        text = f"{_introduced(voice, phrase)}{_extent(voice, result, len(result.rows))}."
+        text = _caption(voice, phrase, result)
     else:
         text = _many_rows(voice, phrase, cells)
-    return spaced(text, _limit(voice, query, result))
+    return spaced(text, _limit(voice, query, result) if style == "answer" or not query.order else "")
 
 
 def _be(is_plural: bool) -> str:
@@ -56,6 +57,24 @@ def _introduced(voice: Voice, phrase: Phrase) -> str:
         "Here is a list of {0}",
     )
     return form.format(phrase.full(), be=_be(phrase.is_plural))
+
+
+def _caption(voice: Voice, phrase: Phrase, result: Result) -> str:
+    """For a cut table it says `some`, and leaves the numbers to a note."""
+    if not result.truncated:
+        return f"{_introduced(voice, phrase)}."
+    if phrase.owners and result.row_count and result.rows and phrase.text.endswith(phrase.owners):
+        start = phrase.text.removesuffix(phrase.owners).removesuffix("the ").removesuffix("all ")
+        if (
+            start
+            and not start.startswith(("the different", "the distinct", "the unique"))
+            and start.endswith((" of ", " for ", " about "))
+        ):
+            some = voice.pick("some", "some of the", "some")
+            return f"{_introduced(voice, replace(phrase, text=f'{start}{some} {phrase.owners}'))}."
+    if phrase.is_plural and result.row_count and result.rows and phrase.text.startswith(("the ", "all ")):
+        return f"Here are some of the {phrase.full().removeprefix('all ').removeprefix('the ')}."
+    return f"{_introduced(voice, phrase)}{_extent(voice, result, len(result.rows))}."
 
 
 def _stated(phrase: Phrase, predicate: str) -> str:
@@ -109,6 +128,11 @@ def _one_value(voice: Voice, phrase: Phrase, cells: Cells) -> str:
             if phrase.is_list
             else _stated(phrase, f"are {cells.cells(0)[0]}")
         )
+    if isinstance(value, str) and value[:1].isupper() and not (phrase.scope or phrase.remarks):
+        if phrase.verb_phrase and voice.pick("value as subject", "no", "yes") == "yes":
+            return f"{cells.cells(0)[0]} {phrase.verb_phrase}."
+        if voice.pick("value first", "no", "yes") == "yes":
+            return f"{cells.cells(0)[0]} is {phrase.text}."
     return _stated(phrase, f"{_be(phrase.is_plural)} {cells.cells(0)[0]}")
 
 

@@ -105,8 +105,10 @@ def _required(stage: Stage, subject: Source) -> list[Predicate]:
             link = paths[source][-1]
             is_leaf = sum(source in (other.child, other.parent) for other in joins.links) == 1
             is_detail = link.parent is source and link.to_one and link.child in named
-            is_certain = link.child is not subject or not getattr(
-                link.child_column.declared, "nullable", True
+            # A row's one parent goes without saying, unless it may be missing and is all that filters or counts.
+            is_needed = link.child is subject and getattr(link.child_column.declared, "nullable", True)
+            is_certain = not is_needed or bool(
+                joins.conditions and not any(map(aggregates_in, stage.select.outputs))
             )
             if is_leaf and link.is_key and not (is_detail and is_certain):
                 texts.append(noun.many if many else indefinite(noun.one))
@@ -118,9 +120,11 @@ def _named(stage: Stage) -> set[Source | None]:
     select = stage.select
     if any(output.term == Column(None, "*", "*") for output in select.outputs):
         return set(select.sources)
+    foreign = {link.child_column: link.parent_column for link in stage.joins.links if link.to_one}
+    keys = [foreign.get(key, key) if isinstance(key, Column) else key for key in select.group]
     used = [
         *select.outputs,
-        *select.group,
+        *keys,
         *select.having,
         *select.order,
         *select.qualify,
@@ -130,7 +134,6 @@ def _named(stage: Stage) -> set[Source | None]:
     counts_rows = any(
         term.function == "count" and not term.distinct for node in used for term in aggregates_in(node)
     )
-    named |= {link.parent for link in stage.joins.links if link.child_column in select.group}
     return named | ({stage.grain} if stage.grain else set(select.sources)) if counts_rows else named
 
 

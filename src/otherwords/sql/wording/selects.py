@@ -14,9 +14,10 @@ from otherwords.sql.meaning.terms import (
     columns_in,
 )
 from otherwords.sql.wording import aggregates, conditions, ordering, outputs, quantities, rows
-from otherwords.sql.wording.english import bare, listed, singular, spaced
+from otherwords.sql.wording.english import bare, listed, n_words, singular, spaced
 from otherwords.sql.wording.names import Noun
 from otherwords.sql.wording.stage import Phrase, Stage
+from otherwords.sql.wording.voice import MARK
 
 
 def listing(stage: Stage, *, single: bool | None, is_step: bool) -> Phrase:
@@ -43,6 +44,21 @@ def listing(stage: Stage, *, single: bool | None, is_step: bool) -> Phrase:
     ]
     phrase.none = "" if select.offset or select.limit == Literal(0) or select.qualify else found.text()
     phrase.is_list = many
+    first = select.order[0] if select.order else None
+    if (
+        top
+        and first
+        and [item.term for item in items] == [first.term]
+        and items[0].is_name
+        and not top.remarks
+    ):
+        which = spaced(
+            quantities.say(stage, select.limit) if many and select.limit else "",
+            ordering.extreme_word(stage, first.term, first.descending),
+        )
+        phrase.text = f"the {which} {bare(outputs.named(stage, items, many))} of the {found.text()}"
+        phrase.is_plural = outputs.are_plural(items, many)
+        return phrase
     if top:
         owners = spaced("the", top.before, found.noun.form(many), top.after or found.modifiers.form(many))
         phrase.scope = f"among {found.text()}" if top.after and found.modifiers.many else ""
@@ -52,8 +68,10 @@ def listing(stage: Stage, *, single: bool | None, is_step: bool) -> Phrase:
         is_whole = not (found.is_filtered or found.remarks or is_cut or is_thinned)
         owners = spaced(article(stage, is_whole) if many and not is_cut else "the", found.text(many))
     if all(item.is_name for item in items):
-        _say_columns(stage, phrase, items, owners, many)
+        _say_columns(stage, phrase, items, owners, many, single=bool(single) and not is_cut)
         phrase.owners = "" if top or is_cut else found.text()
+        if top and not many and top.after.startswith(("with ", "that has ")) and phrase.text == owners:
+            phrase.verb_phrase = f"has the {top.after.partition(' the ')[2]}"
     else:
         phrase.text = f"{outputs.named(stage, items)} for {owners}"
         phrase.remarks[:0] = ["without repeats"] * select.distinct
@@ -68,27 +86,64 @@ def article(stage: Stage, is_whole: bool) -> str:
     )
 
 
-def _say_columns(stage: Stage, phrase: Phrase, items: list[outputs.Item], owners: str, many: bool) -> None:
+def _say_columns(
+    stage: Stage, phrase: Phrase, items: list[outputs.Item], owners: str, many: bool, *, single: bool
+) -> None:
+    pick, noun = stage.voice.pick, stage.noun(stage.subject)
     own = [
         item for item in items if isinstance(item.term, Column) and item.term.source in (stage.subject, None)
     ]
     others = [item for item in items if item not in own]
-    phrase.is_plural = outputs.are_plural(items, many)
-    if stage.select.distinct:
-        is_row = len(items) > 1
-        asked = f"{'combinations of ' * is_row}{bare(outputs.named(stage, items, not is_row))}"
-        phrase.text = f"the {aggregates.different_word(stage)} {asked} of {owners}"
+    asked, phrase.is_plural = bare(outputs.named(stage, items, many)), outputs.are_plural(items, many)
+    is_whole = owners.removeprefix("all ").removeprefix("the ") == noun.many and not (
+        stage.subject and stage.subject.step
+    )
+    only = items[0].label.removeprefix(f"{noun.one} ") if len(own) == len(items) == 1 else None
+    phrase.asked = asked if len(own) == len(items) and not stage.select.distinct else ""
+    if stage.select.distinct and single and len(items) == 1:
+        phrase.text = f"the only {items[0].label} of {owners}"
+        phrase.is_plural, phrase.is_list = outputs.are_plural(items), False
+    elif stage.select.distinct:
+        asked = (
+            f"combinations of {bare(outputs.named(stage, items))}"
+            if len(items) > 1 and pick("combinations", "yes", "no") == "yes"
+            else asked
+        )
+        is_named = is_whole and asked.startswith(noun.one)
+        phrase.text = spaced("the", aggregates.different_word(stage), asked, f"of {owners}" * (not is_named))
     elif own and others and not (stage.subject and stage.subject.step):
-        extra = bare(outputs.named(stage, others, many))
+        link = pick("other columns", ", along with their", " and their") if many else ", along with the"
         phrase.text = (
-            f"{outputs.named(stage, own, many)} of {owners}, along with {'their' if many else 'the'} {extra}"
+            f"{outputs.named(stage, own, many)} of {owners}{link} {bare(outputs.named(stage, others, many))}"
         )
         phrase.is_plural, phrase.is_in_order = outputs.are_plural(own, many), False
-    elif len(items) == 1 and items[0].label == stage.noun(stage.subject).one:
+    elif only == noun.one or (
+        only == "name"
+        and not stage.outer
+        and "named" not in owners
+        and pick("name stands for its row", "no", "yes") == "yes"
+    ):
         phrase.text = owners if owners.startswith(("the ", "all ")) else f"the {owners}"
+    elif only == "details" and items[0].term == Column(stage.subject, "*", "*"):
+        form = pick("every column", "the details of", "the information about", "all the information for")
+        phrase.text, phrase.is_plural = f"{form} {owners}", form.endswith("of")
     else:
-        phrase.asked = bare(outputs.named(stage, items, many))
-        phrase.text = f"the {phrase.asked} {stage.voice.pick('owner link', 'of', 'for')} {owners}"
+        phrase.text = f"the {asked} {pick('owner link', 'of', 'for')} {owners}"
+        is_short = len(own) == len(items) and (
+            asked.startswith(f"{noun.one} ") or n_words(asked, noun.one) <= 2
+        )
+        if (
+            is_whole
+            and is_short
+            and pick(f"compound {'named' if asked.startswith(noun.one) else 'made'}", "no", "yes") == "yes"
+        ):
+            phrase.text = f"the {asked if asked.startswith(f'{noun.one} ') else f'{noun.one} {asked}'}"
+        elif (
+            not many
+            and (name := owners.removeprefix(f"the {noun.one} named ")) != owners
+            and MARK.fullmatch(name)
+        ):
+            phrase.text = f"the {asked} of {name}" if pick("bare name", "no", "yes") == "yes" else phrase.text
 
 
 def thinning(stage: Stage) -> list[str]:
@@ -167,14 +222,23 @@ def totals(stage: Stage, *, is_step: bool) -> Phrase:
     if counted:
         is_overall = stage.outer and not found.is_filtered
         number = "overall number" if is_overall else pick("count", "number", "total number")
-        phrase.text, phrase.counted = f"the {number} of {found.text()}", Noun(found.text(False), found.text())
+        in_total = pick("in total", "", "in total") if not found.is_filtered else ""
+        phrase.text, phrase.counted = (
+            f"the {number} of {found.text()}",
+            Noun(found.text(False), spaced(found.text(), in_total)),
+        )
     elif count and not stage.defined:
         values, among = (
             phrase.text.removeprefix("the number of "),
-            spaced("among", "the" * (not found.is_filtered), found.text()),
+            spaced(pick("values link", "among", "of"), "the" * (not found.is_filtered), found.text()),
         )
-        phrase.text += f" {among}"
-        phrase.counted = Noun(f"{singular(values)} {among}", f"{values} {among}") if count.distinct else None
+        among = "" if not found.is_filtered and names(found, values) else among
+        phrase.text = spaced(phrase.text, among)
+        phrase.counted = (
+            Noun(spaced(singular(values), among), spaced(values, among))
+            if isinstance(count.argument, Column)
+            else None
+        )
     elif (
         len(plain) == len(terms)
         and all(term.function != "count" for term in plain)

@@ -36,6 +36,8 @@ class Phrase:
     counted: Noun | None = None
     """What the one value is a count of."""
     labels: list[str] = field(default_factory=list)
+    verb_phrase: str = ""
+    """What is true of the one value, with it as the subject: `has the most albums`."""
     is_in_order: bool = True
     """Whether `text` names every output, in the result's order."""
     is_list: bool = False
@@ -174,10 +176,15 @@ class Stage:
             )
         return _qualified(self.noun(source).one.removesuffix(" record"), name)
 
-    def own_name(self, column: Column) -> str:
+    def own_name(self, column: Column, use: str = "output") -> str:
         """A name for use beside its source's noun: `the name of the singer`, not `the singer name`."""
         name, source = self.name(column, column.source), column.source
-        rest = name.removeprefix(f"{self.noun(source).one.rpartition(' ')[2]} ")
+        owner = self.noun(source).one
+        rest = (
+            name.removeprefix(f"{owner} ")
+            if name.startswith(f"{owner} ")
+            else name.removeprefix(f"{owner.rpartition(' ')[2]} ")
+        )
         is_taken = source and source.table and source.table.column(rest.replace(" ", "_"))
         if (
             rest == name
@@ -186,14 +193,8 @@ class Stage:
             or rest.startswith(("of ", "to ", "in ", "from"))
         ):
             return name
-        return (
-            rest
-            if self.voice.pick(
-                f"repeat the noun before {'a name' if rest == 'name' else 'a column'}", "no", "yes"
-            )
-            == "no"
-            else name
-        )
+        kind = rest if rest in ("name", "ID") else "column"
+        return rest if self.voice.pick(f"repeat the noun in {use} {kind}", "no", "yes") == "no" else name
 
     def head(self, source: Source | None) -> Noun:
         """A source's noun where it heads a phrase: `students (as treasurer)`, not `treasurers`."""

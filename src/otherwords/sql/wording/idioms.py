@@ -1,0 +1,72 @@
+"""Short ways to say common conditions: `older than 30`, `from France`, `born in 1948`."""
+
+import re
+
+from otherwords.sql.meaning.terms import Column, Comparison, Literal
+from otherwords.sql.wording import quantities
+from otherwords.sql.wording.stage import Stage
+
+_AGES = {
+    "=": "aged {}",
+    ">": "older than {}",
+    "<": "younger than {}",
+    ">=": "aged {} or older",
+    "<=": "aged {} or younger",
+}
+_PLACES = {"country", "city", "state", "continent", "region", "county", "district", "location", "building"}
+_EVENTS = {
+    "year": "",
+    "date": "dated",
+    "birth year": "born",
+    "birth date": "born",
+    "date of birth": "born",
+    "hire date": "hired",
+    "creation date": "created",
+    "creation time": "created",
+    "release year": "released",
+    "release date": "released",
+    "founded": "founded",
+    "open year": "opened",
+    "opening year": "opened",
+}
+_PERSON = re.compile(r"(er|ist|or|ee|ent|ian|person|man|pilot|hero|guest|host|architect)$")
+
+
+def idiom(
+    stage: Stage, test: Comparison, column: Column, name: str, complement: str
+) -> tuple[str, str] | None:
+    """The kind of idiom and its text, if there is one. `complement` would follow `is`."""
+    operator, values = (
+        test.operator,
+        [term.value if isinstance(term, Literal) else None for term in test.right],
+    )
+    if test.negated or operator == "!=" or not values or None in values and name not in _EVENTS:
+        return None
+    is_text = (
+        operator in ("=", "in") and column is test.left and all(isinstance(v, str) and v for v in values)
+    )
+    if name == "age" and operator in _AGES and quantities.is_number(test.right[0]) and column is test.left:
+        return "age", _AGES[operator].format(quantities.say(stage, test.right[0]))
+    if name in _EVENTS and (when := _when(test, name, complement)):
+        return "time", f"{_EVENTS[name]} {when}".lstrip()
+    if not is_text:
+        return None
+    if name in ("name", "title"):
+        return name, f"{name}d {complement}"
+    if agent := re.fullmatch(r'"(\w+(?:ed|en) (?:by|to))" value', name):
+        return "agent", f"{agent[1]} {complement}"
+    if name.removesuffix(" name") in _PLACES and all(
+        str(value)[0].isupper() and len(str(value)) > 1 for value in values
+    ):
+        is_origin = name.startswith("country") and _PERSON.search(stage.noun(stage.subject).one)
+        return "place", f"{'from' if is_origin else 'in'} {complement}"
+    return None
+
+
+def _when(test: Comparison, name: str, complement: str) -> str | None:
+    if complement.startswith(("in ", "on ", "before ", "after ")):
+        return complement
+    years = [isinstance(term, Literal) and re.fullmatch(r"[12]\d{3}", str(term.value)) for term in test.right]
+    if name.endswith(("year", "founded")) and all(years):
+        return {"=": f"in {complement}", "in": f"in {complement}", "between": complement}.get(test.operator)
+    return None
