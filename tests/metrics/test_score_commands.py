@@ -143,6 +143,8 @@ def test_a_baseline_adds_a_bootstrap(score, cli, file):
         ("bleu", "a\nb\n", "a\n", "predicted: has 1 lines, but"),
         ("bleu", "a\nb\n", "a\nb\nc\n", "gold has 2"),
         ("bleu", "x\ta\nx\tb\nc\n", "a\nb\nc\n", "gold:3: has no tab"),
+        ("bleu", "a\n", "x\ta\n", "predicted: has columns"),
+        ("bleu", '{"text": "a"}\n', "a\n", "gold: is neither plain lines"),
         ("alignment", "0-0\n", "0-0\n0-0\n", "--learn-from"),
         ("alignment", "0-0\n0-0\n", "0-0\n0:0\n", "predicted:2: expected links"),
         ("alignment", "a\tx y\t0-1\n", "1-0\n", "predicted:1: the link 1-0 is outside"),

@@ -1,6 +1,7 @@
 """Scoring translations by BLEU and chrF, against references in any of the forms that users keep them in."""
 
 import logging
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -23,6 +24,7 @@ from otherwords.metrics.report import Report
 from otherwords.metrics.staple_files import checked_gold
 
 _log = logging.getLogger(__name__)
+_TABLE_NAME = re.compile(r"\.[ct]sv(\.gz)?$", re.IGNORECASE)
 
 
 class Settings(NamedTuple):
@@ -69,6 +71,8 @@ def _report(gold: _Gold, gold_name: str, path: StrPath, settings: Settings) -> R
         lines = by_id(firsts, path, gold.ids, "") if gold.ids else list(firsts.values())
     elif lines and lines[0].startswith('{"'):
         lines = _texts(lines, path)
+    elif _has_columns(lines):
+        raise InputError("has columns. Give the translations alone, and name the gold file first.", path)
     references = references[: len(without_blank_end(["".join(own) for own in references], keep=len(lines)))]
     predicted = by_line(lines, path, len(references), gold_name)
     lowercase = bool(settings.lowercase)
@@ -104,10 +108,20 @@ def _read_gold(name: str, settings: Settings) -> _Gold:
         sets = checked_gold(parse_staple(lines, name), name)
         references = [[text for text, _ in block.heaviest(settings.heaviest)] for block in sets]
         return _Gold(references, [block.id for block in sets])
+    if _has_columns(lines):
+        return _columns(lines, corpus)
+    if any(lines) and (_TABLE_NAME.search(name) or lines[0].startswith('{"')):
+        raise InputError(
+            "is neither plain lines nor tab-separated. Put a tab between source and reference, "
+            "or give the references alone, one a line, in a .txt file.",
+            name,
+        )
+    return _one_each(lines)
+
+
+def _has_columns(lines: list[str]) -> bool:
     filled = list(filter(None, map(str.strip, lines)))
-    if 2 * sum("\t" in line for line in filled) <= len(filled):
-        return _one_each(lines)
-    return _columns(lines, corpus)
+    return 2 * sum("\t" in line for line in filled) > len(filled)
 
 
 def _one_each(texts: list[str]) -> _Gold:
