@@ -103,12 +103,13 @@ def test_unequal_files_are_refused_with_both_counts(write):
         pairs(f"{shorter},{longer}")
 
 
-def test_a_folder_stands_for_its_corpora(write, tmp_path):
+def test_a_folder_stands_for_its_corpora(write, tmp_path, caplog):
     with pytest.raises(InputError, match="holds no corpus"):
         pairs(tmp_path)
-    for name in ("b.tsv", "a.tsv.gz", "README.txt", "notes.md", ".hidden.tsv"):
+    for name in ("b.tsv", "a.tsv.gz", "README.txt", "notes.md", ".hidden.tsv", "more.csv"):
         write(name, f"{name}\tx\n")
     assert pairs(tmp_path) == [("a.tsv.gz", "x"), ("b.tsv", "x")]
+    assert [record.message.rpartition(": ")[2] for record in caplog.records] == ["more.csv"]
     with pytest.raises(InputError, match=r"^gone: cannot be read"):
         pairs(f"{tmp_path / 'b.tsv'},gone")
 

@@ -3,10 +3,11 @@
 An empty line or an empty side keeps its place, so the nth pair is the nth line.
 """
 
+import logging
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from itertools import chain
 from pathlib import Path
 from string import whitespace
@@ -23,7 +24,8 @@ CORPUS_HELP = "A TSV, TMX or STAPLE file, two aligned files as SOURCE,TARGET, or
 Form = Literal["lines", "staple", "tmx"]
 
 _ENDING = re.compile(r"(\.txt)?(\.gz)?$", re.IGNORECASE)
-_CORPUS_NAME = re.compile(r"(?!readme|licen[cs]e).*\.(tsv|tab|tmx|txt)(\.gz)?", re.IGNORECASE)
+_CORPUS_NAME = re.compile(r".*\.(tsv|tab|tmx|txt)(\.gz)?", re.IGNORECASE)
+_NOT_DATA = re.compile(r"(\.|readme|licen[cs]e).*|.*\.md", re.IGNORECASE)
 _QUOTED_ROW = re.compile(r'".*"\t".*"')
 _XML_START = re.compile(rb"(\xef\xbb\xbf)?\s*<(\?xml|tmx|!DOCTYPE tmx)")
 
@@ -71,11 +73,10 @@ def _split_name(name: str) -> tuple[str, ...]:
 
 
 def _in_folder(folder: str, source: str | None, target: str | None) -> list[tuple[str, ...]]:
-    files = sorted(file for file in Path(folder).iterdir() if file.is_file() and file.name[0] != ".")
-    found: list[tuple[str, ...]] = [
-        (str(file),)
-        for file in files
-        if _CORPUS_NAME.fullmatch(file.name) or _stem(file.name, source) or _stem(file.name, target)
+    names = sorted(file.name for file in Path(folder).iterdir() if file.is_file())
+    names = [name for name in names if not _NOT_DATA.fullmatch(name)]
+    found = [
+        name for name in names if _CORPUS_NAME.fullmatch(name) or _stem(name, source) or _stem(name, target)
     ]
     if not found:
         raise InputError(
@@ -83,7 +84,14 @@ def _in_folder(folder: str, source: str | None, target: str | None) -> list[tupl
             "Name the files themselves.",
             folder,
         )
-    return found
+    if left_out := [name for name in names if name not in found]:
+        _warn_once(f"Left out of {folder}, since they are not named as corpora: {', '.join(left_out[:5])}")
+    return [(str(Path(folder, name)),) for name in found]
+
+
+@cache
+def _warn_once(message: str) -> None:
+    logging.getLogger(__name__).warning(message)
 
 
 def _stem(path: str, language: str | None) -> str | None:

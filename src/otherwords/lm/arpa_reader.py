@@ -18,8 +18,7 @@ from otherwords.text.hashing import HashIndex, first_sights, hash_words, join_ha
 
 _HEADING = re.compile(rb"\\(data\\|end\\|\d+-grams:)[ \t\r]*\n")
 _COUNT = re.compile(rb"ngram\s+(\d+)\s*=\s*(\d+)")
-_LOG10P_IF_NO_UNKNOWN = -100.0  # KenLM's choice
-_LOG10_OF_ZERO = -99.0
+_LOG10_OF_ZERO = -100.0  # what KenLM gives <unk> in a model that lacks it
 _MOST_RESERVED = 1 << 26  # on the header's word alone
 _REMEDY = "Copy or build the model again."
 
@@ -93,7 +92,7 @@ class _Builder:
             listed.update(zip(words_at(piece.lines, entries.word_starts), weights, strict=True))
         n_read = len(listed)
         unknown = "<UNK>" if "<UNK>" in listed and "<unk>" not in listed else "<unk>"
-        listed.setdefault(unknown, (_LOG10P_IF_NO_UNKNOWN, 0.0))
+        listed.setdefault(unknown, (_LOG10_OF_ZERO, 0.0))
         markers = (unknown, *MARKERS[1:])
         if missing := [marker for marker in markers if marker not in listed]:
             raise ModelError(f"has no {missing[0]}. Pass a model of whole sentences.", self._path)
@@ -157,7 +156,7 @@ class _Builder:
         backoff[has_backoff] = parse_decimals(piece.lines, fields.starts[firsts[has_backoff] + length + 1])
         self._require((log10p <= 1e-4) & (backoff < np.inf), problem, lines)
         for values in (log10p, backoff):
-            values[np.isneginf(values)] = _LOG10_OF_ZERO
+            values.clip(_LOG10_OF_ZERO, -_LOG10_OF_ZERO, out=values)
         hashes = fields.hashes[firsts + np.arange(1, length + 1)[:, None]].T
         return _Entries(hashes, fields.starts[firsts + 1], log10p, backoff, lines)
 

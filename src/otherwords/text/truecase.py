@@ -4,17 +4,25 @@ Unlike Moses's true-caser, it learns nothing from a line that is all lower case 
 """
 
 from collections.abc import Iterable, Sequence
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from otherwords.files.model_folder import ModelFolder, ModelWriter
 from otherwords.text.tokens import GLUE
 from otherwords.text.vocabulary import Sentences, Vocabulary, offsets_of
 
 _SENTENCE_ENDS = frozenset(".?!")
 # After these a capital may or may not be forced, so it is no evidence.
 _OPENERS = frozenset([":", "-", "--", "–", "—", "...", "…", *(quote + GLUE for quote in "\"'“‘«„")])
+
+
+class _ModelWriter(Protocol):
+    def words(self, name: str, words: Iterable[str]) -> None: ...
+
+
+class _ModelFolder(Protocol):
+    def words(self, name: str) -> list[str]: ...
 
 
 def lower_case(sentences: Sentences, vocabulary: Vocabulary) -> tuple[Sentences, Vocabulary]:
@@ -66,11 +74,11 @@ class Truecaser:
                 result[index] = result[index][0].title() + result[index][1:]
         return result
 
-    def save(self, writer: ModelWriter, name: str) -> None:
+    def save(self, writer: _ModelWriter, name: str) -> None:
         writer.words(name, self._forms.values())
 
     @classmethod
-    def load(cls, folder: ModelFolder, name: str) -> "Truecaser":
+    def load(cls, folder: _ModelFolder, name: str) -> "Truecaser":
         return cls(folder.words(name))
 
 
