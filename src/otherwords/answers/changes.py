@@ -1,0 +1,71 @@
+"""The single changes that rules offer for one sentence, described in words that need no grammar."""
+
+from collections.abc import Container, Sequence
+from dataclasses import dataclass
+
+from otherwords.answers.keys import answer_key
+from otherwords.answers.variation import Choice, Lattice
+
+Words = tuple[str, ...]
+
+# The kinds of the rules that `train answers` writes. Unlike a pack's, they do not say what is being varied.
+MINED, PARAPHRASE = "learned", "paraphrase"
+UNLABELLED = frozenset([MINED, PARAPHRASE])
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """One choice of a lattice. `old` gives way to `new` in words `start` to `end`, between `left` and `right`.
+
+    `offers` has every rule that makes this change, and `key` is the key of the sentence that results.
+    """
+
+    choice: Choice
+    offers: tuple[Choice, ...]
+    key: str
+    old: Words
+    new: Words
+    start: int
+    end: int
+    left: str
+    right: str
+
+    def own_words(self) -> tuple[Sequence[str], Sequence[str]]:
+        """`old` and `new`, less the words that a change in several places, such as agreement, passes over."""
+        gone = [word for word in self.old if word not in self.new]
+        come = [word for word in self.new if word not in self.old]
+        return (gone, come) if gone or come else (self.old, self.new)
+
+
+def differing_span(old: Sequence[str], new: Sequence[str]) -> tuple[int, int]:
+    """How many words two sentences share at their start, and how many of the rest at their end.
+
+    >>> differing_span(("eu", "tenho", "um", "gato"), ("eu", "possuo", "um", "gato"))
+    (1, 2)
+    """
+    shortest, head, tail = min(len(old), len(new)), 0, 0
+    while head < shortest and old[head] == new[head]:
+        head += 1
+    while tail < shortest - head and old[-1 - tail] == new[-1 - tail]:
+        tail += 1
+    return head, tail
+
+
+def words_of(text: str) -> Words:
+    return tuple(answer_key(text).split())
+
+
+def find_changes(words: Words, lattice: Lattice, ignored_rules: Container[str] = ()) -> list[Change]:
+    changes = []
+    edged = ("^", *words, "$")
+    for choice in lattice.choices:
+        offers = tuple(offer for offer in (choice, *choice.also) if offer.rule not in ignored_rules)
+        key = answer_key(choice.text) if offers else ""
+        changed = tuple(key.split())
+        if not changed or changed == words:
+            continue
+        start, tail = differing_span(words, changed)
+        end = len(words) - tail
+        old, new = words[start:end], changed[start : len(changed) - tail]
+        changes.append(Change(choice, offers, key, old, new, start, end, edged[start], edged[end + 1]))
+    return changes

@@ -1,0 +1,1 @@
+"""Learning variation rules and a ranker from weighted sets: what `train answers` runs."""

@@ -1,0 +1,157 @@
+"""From weighted sets to a model folder: learned rules, and a ranker fitted to them and to the language's pack."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from otherwords.answers.builder import AnswerBuilder
+from otherwords.answers.cells import without_notes
+from otherwords.answers.changes import PARAPHRASE
+from otherwords.answers.constraints import Rules
+from otherwords.answers.hit_rates import HitRates
+from otherwords.answers.learning.episodes import HEAVIEST
+from otherwords.answers.learning.examples import Example, read_examples
+from otherwords.answers.learning.fitting import Fitting, count_hits, make_cases
+from otherwords.answers.learning.mining import MinedRules, mine_rules
+from otherwords.answers.learning.paraphrases import pivot_rules, thesaurus_rules
+from otherwords.answers.learning.report import Figures, Outcome, accept_threshold
+from otherwords.answers.ranker import FORMAT_VERSION, KIND, NEVER, RULES_FILE, Forests, Ranker, shipped_ranker
+from otherwords.answers.rows import CourseRow
+from otherwords.answers.seeds import Listing
+from otherwords.answers.systems import Model, System
+from otherwords.answers.variation import Substitution, write_substitutions
+from otherwords.errors import InputError
+from otherwords.files.atomic import refuse_overwriting
+from otherwords.files.lines import StrPath
+from otherwords.files.model_folder import check_replaceable, write_model
+from otherwords.parallel import batched, core_count
+from otherwords.progress import step
+from otherwords.text.languages import base_language, language_tag
+
+# With fewer sets than this, the package's scores for single changes are refined, not replaced.
+FEW_SETS = 300
+
+log = logging.getLogger(__name__)
+
+
+def train_answers(
+    inputs: Sequence[StrPath],
+    output: StrPath,
+    *,
+    source: str = "en",
+    target: str = "pt",
+    dev: StrPath | None = None,
+    models: Sequence[Model] = (),
+    pivots: Sequence[StrPath] = (),
+    thesauri: Sequence[StrPath] = (),
+    licence: str | None = None,
+    threads: int | None = None,
+) -> dict[str, Figures]:
+    """Learn from STAPLE files or reviewed answer sets. Returns held-out figures for each kind of input.
+
+    `models` has translators to calibrate the ranker on, and `pivots` phrase models to draw paraphrases from.
+    Neither may have been trained on these sets. The sets in `dev` are left out of training, and scored.
+    """
+    source, target = language_tag(source), language_tag(target)
+    folders = [model for model in models if isinstance(model, str | Path)]
+    refuse_overwriting(output, [*inputs, dev, *folders, *pivots, *thesauri])
+    check_replaceable(output)
+    examples, held_out = _read(inputs, dev, source, target)
+    systems = [System.open(model, source, target, threads) for model in models]
+    sentences = [text for example in examples for text in example.seeds]
+    paraphrases = [rule for path in pivots for rule in pivot_rules(path, source, target)]
+    paraphrases += [rule for path in thesauri for rule in thesaurus_rules(path, sentences)]
+    mined = mine_rules(examples)
+    about = {"data": [Path(path).name for path in (*inputs, *pivots, *thesauri)], "licence": licence}
+    with write_model(output, KIND, FORMAT_VERSION, **about) as writer:
+        _write_rules(writer.file(RULES_FILE), mined, paraphrases, target)
+        rules = Rules(base_language(target), learned=writer.file(RULES_FILE))
+        base = _starting_point(source, target, len(examples))
+        ranker, figures = fit_ranker(
+            examples, rules, base, mined.unsupported, translate(examples, systems), threads
+        )
+        ranker.save(writer)
+        writer.manifest["cross_validated"] = {name: each._asdict() for name, each in figures.items()}
+    log.info(
+        "Learned %s rules from %s sets.", f"{len(mined.rules) + len(paraphrases):,}", f"{len(examples):,}"
+    )
+    if ranker.accept_from == NEVER:
+        log.warning(
+            "These sets are too few, or too hard, to accept any answer but a reference. Add more sets."
+        )
+    if held_out:
+        rows = [CourseRow("", example.prompt, example.texts[:1]) for example in held_out]
+        found = AnswerBuilder(source, target, models=[output]).build(rows)
+        outcomes = list(map(Outcome.of, found, held_out))
+        figures[f"{HEAVIEST} (--dev)"] = Figures.of(outcomes, ranker.accept_from)
+    return figures
+
+
+def _read(
+    inputs: Sequence[StrPath], dev: StrPath | None, source: str, target: str
+) -> tuple[list[Example], list[Example]]:
+    held_out = read_examples([dev], source, target) if dev else []
+    excluded = {example.prompt_words for example in held_out}
+    examples = [e for e in read_examples(inputs, source, target) if e.prompt_words not in excluded]
+    if not any(len(example.texts) > 1 for example in examples):
+        raise InputError(
+            "no prompt has two right answers to learn from. Pass STAPLE sets, or reviewed answer sets.",
+            inputs[0] if inputs else None,
+        )
+    return examples, held_out
+
+
+def _write_rules(path: Path, mined: MinedRules, paraphrases: list[Substitution], target: str) -> None:
+    with path.open("w", encoding="utf-8", newline="") as stream:
+        if paraphrases:
+            stream.write(f"kind {PARAPHRASE}: Paraphrases from a phrase table or a thesaurus\n")
+        write_substitutions([*mined.rules, *paraphrases], base_language(target), stream)
+        stream.writelines(f"{move.statement()}\n" for move in mined.moves)
+
+
+def _starting_point(source: str, target: str, n_sets: int) -> Ranker:
+    """The package's later steps hold for any language and know about translators, so they are always kept."""
+    shipped = shipped_ranker(source, target)
+    if n_sets < FEW_SETS:
+        return shipped
+    empty = Forests()
+    forests = shipped.forests._replace(
+        change_confidence=empty.change_confidence, change_ratio=empty.change_ratio
+    )
+    return Ranker(source, target, forests=forests)
+
+
+def translate(examples: Sequence[Example], systems: Sequence[System]) -> list[list[Listing]]:
+    """Each system's list for each example."""
+    translated: list[list[Listing]] = []
+    with step("Translating the prompts", len(examples)) as advance:
+        for batch in batched((without_notes(example.prompt) for example in examples), 64):
+            listings = [system.listings(batch) for system in systems]
+            translated += [[each[at] for each in listings] for at in range(len(batch))]
+            advance(len(batch))
+    return translated
+
+
+def fit_ranker(
+    examples: Sequence[Example],
+    rules: Rules,
+    base: Ranker,
+    unsupported: Sequence[set[str]],
+    translated: Sequence[Sequence[Listing]],
+    threads: int | None = None,
+) -> tuple[Ranker, dict[str, Figures]]:
+    """`base` with what these examples teach, and its held-out figures for each kind of episode."""
+    cases = make_cases(examples, rules, unsupported, translated)
+    hit_rates = HitRates.merged([base.hit_rates, count_hits(cases)])
+    fitting = Fitting(cases, hit_rates, base.forests, threads or core_count())
+    fitting.fit_changes()
+    if any(translated):  # simulated files alone would teach it nothing about real systems
+        fitting.fit_seeds()
+    outcomes = fitting.fit_candidates()
+    accept_from = accept_threshold(outcomes[HEAVIEST], base.accept_from)
+    ordered = sorted(outcomes, key=lambda name: (name != HEAVIEST, name))
+    figures = {name: Figures.of(outcomes[name], accept_from) for name in ordered}
+    return replace(
+        base, hit_rates=hit_rates.pruned(), forests=fitting.final, accept_from=accept_from
+    ), figures

@@ -1,0 +1,74 @@
+"""`otherwords train answers`"""
+
+from typing import Annotated, Any, Literal
+
+import typer
+
+from otherwords.cli.groups import command
+from otherwords.cli.options import From, Threads, To
+
+app = command()
+
+
+def _repeatable(name: str, metavar: str, help: str) -> Any:
+    return typer.Option(name, metavar=metavar, help=f"{help} Repeatable.", show_default=False)
+
+
+@app.command()
+def answers(
+    inputs: Annotated[
+        list[str],
+        typer.Option(
+            "--input", "-i", metavar="DATA", help="STAPLE sets, or reviewed answer sets in JSONL. Repeatable."
+        ),
+    ],
+    output: Annotated[
+        str, typer.Option("--output", "-o", metavar="MODEL", help="The model folder to write.")
+    ],
+    source: From = "en",
+    target: To = "pt",
+    dev: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Sets to leave out of training, and score.")
+    ] = None,
+    models: Annotated[
+        list[str] | None,
+        _repeatable("--model", "M", "A translator to calibrate on, not trained on these sets."),
+    ] = None,
+    pivots: Annotated[
+        list[str] | None, _repeatable("--pivot", "M", "A phrase model to draw paraphrases from, likewise.")
+    ] = None,
+    thesauri: Annotated[
+        list[str] | None,
+        _repeatable("--thesaurus", "FILE", "A word and its synonyms on each line, with tabs between."),
+    ] = None,
+    licence: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="The data's licence, for model.json.")
+    ] = None,
+    format: Annotated[Literal["table", "json"], typer.Option(help="Of the held-out figures.")] = "table",
+    threads: Threads = None,
+) -> None:
+    """Learn variation rules and a ranker from weighted answer sets.
+
+    \b
+      otherwords train answers -i reviewed.jsonl --to hu -o my-model
+      otherwords answers -i course.csv --to hu --model my-model
+    """
+    import json
+
+    from otherwords.answers.learning.report import format_figures
+    from otherwords.answers.learning.train import train_answers
+
+    figures = train_answers(
+        inputs,
+        output,
+        source=source,
+        target=target,
+        dev=dev,
+        models=models or (),
+        pivots=pivots or (),
+        thesauri=thesauri or (),
+        licence=licence,
+        threads=threads,
+    )
+    as_json = json.dumps({name: each._asdict() for name, each in figures.items()})
+    print(as_json if format == "json" else format_figures(figures))

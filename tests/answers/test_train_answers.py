@@ -1,0 +1,167 @@
+"""Training on an invented language whose variations are known."""
+
+import json
+from itertools import product
+
+import numpy as np
+import pytest
+
+import otherwords as ow
+from otherwords.answers import train_answers
+from otherwords.answers.learning.examples import Example, read_examples
+from otherwords.answers.learning.mining import mine_rules
+from otherwords.answers.learning.paraphrases import thesaurus_rules
+from otherwords.answers.ranker import Ranker
+from otherwords.files.staple import WeightedSet, write_staple
+
+LANGUAGE = "qaa"
+
+
+def invented_sets(n, seed=0):
+    """`mi` is optional, `-ta` may be `-tan`, and `bon` may be `bel` only where the prompt says "pretty"."""
+    rng = np.random.default_rng(seed)
+    for index in range(n):
+        verb, noun = ("".join(rng.choice(list("kpslrv"), 3)) + vowel for vowel in "eo")
+        sense = ["good", "pretty"][index % 2]
+        slots = ["mi", ""], [f"{verb}ta", f"{verb}tan"], [noun], ["bon", "bel"][: 1 + index % 2]
+        texts = [" ".join(filter(None, choice)) + "." for choice in product(*slots)]
+        weighted = [(text, 1 / (rank + 1)) for rank, text in enumerate(texts)]
+        yield WeightedSet(f"p{index}", f"I {verb}s the {sense} {noun}x.", weighted, weighted=True)
+
+
+def write(path, sets):
+    with path.open("w") as stream:
+        write_staple(sets, stream)
+    return path
+
+
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("answers")
+    sets, dev = write(folder / "sets.txt", invented_sets(130)), write(folder / "dev.txt", invented_sets(10))
+    return folder / "model", train_answers([sets], folder / "model", target=LANGUAGE, dev=dev, threads=1)
+
+
+def build(model, prompt, **options):
+    return ow.answer_set(
+        prompt, "Mi zuta fifo bon.", target=LANGUAGE, models=[model], language_check=False, **options
+    )
+
+
+def test_learned_rules_reach_new_words_and_heed_the_prompt(trained):
+    plain = {"Mi zuta fifo bon.", "Zuta fifo bon.", "Mi zutan fifo bon.", "Zutan fifo bon."}
+    assert set(build(trained[0], "I zus the good fifox.").accepted) == plain
+    assert "Mi zuta fifo bel." in build(trained[0], "I zus the pretty fifox.")
+
+
+def test_learned_rules_obey_keep_and_without(trained):
+    assert build(trained[0], "I zus the good fifox.", keep="zuta").accepted == [
+        "Mi zuta fifo bon.",
+        "Zuta fifo bon.",
+    ]
+    assert len(build(trained[0], "I zus the good fifox.", without="learned")) == 1
+
+
+def test_figures_are_held_out_and_dev_prompts_are_not_trained_on(trained):
+    figures = trained[1]
+    assert (figures["the heaviest answer"].prompts, figures["the heaviest answer (--dev)"].prompts) == (
+        120,
+        10,
+    )
+    assert (
+        figures["the heaviest answer (--dev)"].weighted_f1
+        > 0.9
+        > 0.7
+        > figures["the heaviest answer"].references_f1
+    )
+
+
+def test_variations_that_never_recur_earn_no_credit(tmp_path):
+    """Any leak of a prompt into its own rules or rates would show here as a gain."""
+    sets = [
+        WeightedSet(f"p{n}", f"Word{n}.", [(f"ka {n}a{n}.", 0.6), (f"ka {n}b{n}x{n}.", 0.4)], weighted=True)
+        for n in range(100, 250)
+    ]
+    figures = train_answers(
+        [write(tmp_path / "sets.txt", sets)], tmp_path / "model", target=LANGUAGE, threads=1
+    )
+    assert figures["the heaviest answer"].weighted_f1 <= figures["the heaviest answer"].references_f1
+    assert Ranker.load(tmp_path / "model").accept_from > 1
+
+
+def test_two_edits_side_by_side_are_not_learned_as_one():
+    texts = ["a b", "x b", "a y", "x y", "um gato", "uma gata"]
+    examples = [
+        Example.of("one", [(t, 1) for t in texts[:4]]),
+        Example.of("two", [(t, 1) for t in texts[4:]]),
+    ]
+    learned = {(rule.before, rule.after) for rule in mine_rules(examples).rules}
+    assert learned == {
+        ("a", "x"),
+        ("x", "a"),
+        ("b", "y"),
+        ("y", "b"),
+        ("um gato", "uma gata"),
+        ("uma gata", "um gato"),
+    }
+
+
+def test_free_word_order_is_learned_as_moves():
+    examples = [Example.of(f"p{n}", [(f"a{n} b{n} c{n}", 2), (f"c{n} a{n} b{n}", 1)]) for n in range(10)]
+    assert {(move.first, move.second) for move in mine_rules(examples).moves} == {(2, 1), (1, 2)}
+
+
+def reviewed(tmp_path, target="pt"):
+    statuses = {"Um gato.": "accept", "Um bichano.": "accept", "Um felino.": "review", "Um rato.": "reject"}
+    answers = [
+        {"text": t, "weight": 0.25, "confidence": 0.5, "status": s, "sources": []}
+        for t, s in statuses.items()
+    ]
+    record = {"version": 1, "id": "cat", "prompt": "A cat.", "from": "en", "to": target, "answers": answers}
+    (tmp_path / "sets.jsonl").write_text(json.dumps(record) + "\n")
+    return tmp_path / "sets.jsonl"
+
+
+def test_reviewed_sets_give_right_wrong_and_undecided_answers(tmp_path):
+    [example] = read_examples([reviewed(tmp_path)], "en", "pt")
+    assert (example.weights, example.undecided) == ({"um gato": 0.5, "um bichano": 0.5}, {"um felino"})
+
+
+def test_a_few_portuguese_sets_keep_what_the_package_knows(cli, tmp_path):
+    run = cli("train", "answers", "-i", reviewed(tmp_path), "-o", tmp_path / "model", "--format", "json")
+    assert (run.code, json.loads(run.out)["the heaviest answer"]["prompts"]) == (0, 1)
+    arguments = "We are going to buy the house.", "Nós vamos comprar a casa."
+    assert ow.answer_set(*arguments, models=tmp_path / "model").accepted == ow.answer_set(*arguments).accepted
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "no prompt has two right answers"),
+        ("p|Hi\noi|1\n", "no prompt has two"),
+        ("hello\toi\n", "sets.txt:1"),
+    ],
+)
+def test_unusable_data_is_refused_and_leaves_nothing(cli, tmp_path, text, message):
+    (tmp_path / "sets.txt").write_text(text)
+    run = cli("train", "answers", "-i", tmp_path / "sets.txt", "-o", tmp_path / "model")
+    assert (run.code, message in run.err, (tmp_path / "model").exists()) == (2, True, False)
+
+
+def test_other_languages_are_refused_with_the_fix(cli, tmp_path, trained):
+    assert "--to hu" in cli("train", "answers", "-i", reviewed(tmp_path, "hu"), "-o", tmp_path / "model").err
+    assert f"--to {LANGUAGE}" in cli("answers", "A cat.", "-r", "Um gato.", "--model", trained[0]).err
+
+
+def test_a_thesaurus_gives_known_words_first(tmp_path):
+    (tmp_path / "words.tsv").write_text("Alto\televado\t(antigo) sumo\nbelo\tformoso\tlindo\n\nsó\n")
+    rules = thesaurus_rules(tmp_path / "words.tsv", ["Um belo dia.", "Que lindo!"])
+    assert [(rule.before, rule.after) for rule in rules] == [
+        ("belo", "lindo"),
+        ("belo", "formoso"),
+        ("alto", "elevado"),
+    ]
+
+
+def test_a_model_of_format_1_still_opens(stored):
+    assert "Zutan fifo bon." in build(stored / "answers-1", "I zus the good fifox.")
