@@ -40,9 +40,8 @@ def main(data: Path) -> None:
         seconds.append(time.process_time() - start)
     print(f"{len(sets)} gold sets of {sum(map(len, sets)) / len(sets):.0f} answers on average")
     print(f"  fold to {n_lines / len(sets):.1f} lines on average")
-    print(
-        f"  in {1000 * sum(seconds) / len(sets):.1f} ms of CPU on average, {1000 * max(seconds):.0f} ms at most"
-    )
+    print(f"  in {1000 * sum(seconds) / len(sets):.1f} ms of CPU on average")
+    print(f"  and {1000 * max(seconds):.0f} ms at most")
 
 
 if __name__ == "__main__":

@@ -105,6 +105,8 @@ def test_the_variety_chooses_between_columns(read):
         ("1\tHi!\tOi!\n", "3 columns and no header"),
         ("prompt,reference\n", "has no prompts"),
         ("", "has no prompts"),
+        ("prompt,reference,lesson\nYes, I do.,Sim.\n", "csv:2: 'Yes, I do.' is split at its comma"),
+        ("en,pt\nHi!,Oi!\npt,en\nTchau!,Bye!\n", "csv:3: has the header again"),
         ("prompt,reference\nHi!,Oi!\n,Olá!\n", "csv:3: the prompt is empty"),
         ("id,prompt\n1,Hi!\n1,Bye!\n", "csv:3: the id '1' is also at .*csv:2"),
         ("prompt,reference\nHi!,[Oi\nBye!,Tchau\nNo!,Não]\n", "csv:2: a . is never closed.*\n.*csv:4: "),

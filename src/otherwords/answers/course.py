@@ -10,10 +10,10 @@ from dataclasses import replace
 from typing import Any
 
 from otherwords.answers.cells import clean
-from otherwords.answers.entries import Entry, read_entries
+from otherwords.answers.entries import read_entries
 from otherwords.answers.headers import Headers, Layout
 from otherwords.answers.keys import answer_key, prompt_id
-from otherwords.answers.rows import CourseRow, Texts, kind_names, make_row
+from otherwords.answers.rows import CourseRow, Entry, Texts, kind_names, make_row
 from otherwords.answers.translations import with_translations
 from otherwords.errors import InputError
 from otherwords.files.lines import StrPath

@@ -19,6 +19,8 @@ Line = tuple[Slot, ...]
 
 # Phrases with nothing in common share a bracket up to this number.
 _MAX_LISTED = 8
+# Up to this many words, one bracket that repeats some of them reads better than several lines.
+_MAX_WORDS_LISTED = 16
 _CLOSING = re.compile(r"(?<=[^\s.!?…])\s?[.!?…]+$")
 
 
@@ -68,8 +70,8 @@ def _side(phrases: Slot) -> list[Line]:
     if len(phrases) == 1:
         return [(phrases,)]
     lines = _lines(phrases)
-    if len(lines) > 1 and len(phrases) <= _MAX_LISTED:
-        start, middles, end = _split_off_shared(phrases)
+    start, middles, end = _split_off_shared(phrases)
+    if len(lines) > 1 and sum(map(len, middles)) <= _MAX_WORDS_LISTED:
         return [(frozenset([start]), middles, frozenset([end]))]
     alone = [line for line in lines if all(len(slot) == 1 for slot in line)]
     listed = sorted(phrase for line in alone for phrase in _phrases(line))

@@ -1,11 +1,13 @@
 """Telling from a course's own column names which hold prompts, references and the rest."""
 
+import logging
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from unicodedata import combining, normalize
 
+from otherwords.answers.sets import SET_FIELDS
 from otherwords.errors import InputError
 from otherwords.text.languages import base_language
 
@@ -13,7 +15,7 @@ from otherwords.text.languages import base_language
 _OWN_NAMES = {
     "id": "id",
     "prompt": "prompt prompts",
-    "reference": "reference references referencia referencias",
+    "reference": "reference references ref referencia referencias",
     "keep": "keep manter",
     "wrong": "wrong wrong_answer wrong_answers incorrect errado errada errados erradas",
     "without": "without",
@@ -77,6 +79,8 @@ _FILLERS = {
     "de",
 }
 
+log = logging.getLogger(__name__)
+
 
 @dataclass(frozen=True)
 class Layout:
@@ -95,7 +99,7 @@ def _plain(name: str) -> str:
 
 
 def _unnumbered(name: str) -> str:
-    return re.sub(r"(?<=\D)_?\d+$|_s$", "", _plain(name)).rstrip("_")
+    return re.sub(r"(?<=\D)_?\d+$|_s$|(?<=reference)_[a-z]$", "", _plain(name)).rstrip("_")
 
 
 @cache
@@ -174,7 +178,10 @@ class Headers:
 
     def _check(self, names: list[str], roles: dict[str, list[int]]) -> None:
         if not roles["prompt"]:
-            raise InputError(f"has no column of prompts among {listed(names)}. Name it with --prompt-column.")
+            raise InputError(
+                f"has no column of prompts among {listed(names)}. Name it with --prompt-column, "
+                "or pass --no-header if this row is not a header."
+            )
         guessed = set() if self.layout.references else {_unnumbered(names[at]) for at in roles["reference"]}
         rivals = guessed - _name_set(f"{_FURTHER_REFERENCES} {_OWN_NAMES['reference']}")
         for role, ambiguous in {
@@ -191,6 +198,24 @@ class Headers:
                     f"has a column {name!r}, but none for {self.target}. Pass --to {other}, "
                     "or name the references with --reference-column."
                 )
+
+
+def carried_names(names: list[str], roles: dict[str, list[int]]) -> dict[int, str]:
+    """The names, all different, under which the columns with no role are kept."""
+    taken = {at for found in roles.values() for at in found}
+    carried: dict[int, str] = {}
+    for at in sorted(set(range(len(names))) - taken):
+        name = " ".join(names[at].split()) or f"column {at + 1}"
+        name = "lesson" if name.casefold() == "lesson" else name
+        name = f"course {name}" if name in (*SET_FIELDS, *roles) else name
+        carried[at] = f"{name} {at + 1}" if name in carried.values() else name
+    return carried
+
+
+def warn_of_no_references(place: str, names: list[str], roles: dict[str, list[int]]) -> None:
+    others = [name for at, name in carried_names(names, roles).items() if names[at] and name != "lesson"]
+    if others and not roles["reference"]:
+        log.warning("%s: no references. If they are in %s, pass --reference-column.", place, listed(others))
 
 
 def listed(names: Sequence[str]) -> str:

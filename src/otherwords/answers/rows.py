@@ -1,6 +1,6 @@
 """One row of a course: what the author says about a prompt."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,6 +10,16 @@ from otherwords.answers.keys import answer_key, prompt_id
 from otherwords.errors import InputError
 
 Texts = str | Iterable[str]
+
+
+@dataclass
+class Entry:
+    """The cells of one row as they were written, by role, and its other columns."""
+
+    place: str
+    line: int
+    cells: Mapping[str, Sequence[str]]
+    columns: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)

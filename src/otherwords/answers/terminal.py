@@ -22,7 +22,7 @@ _COLOURS = {"accept": "32", "review": "33", "reject": "31"}
 _CONTROL = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _LEFT = "  {:<6}  {:>6}  {:>4}  "
 _INDENT = len(_LEFT.format("", "", ""))
-_NARROWEST_WHY = 24
+_NARROWEST_WHY = 10
 
 
 @dataclass(frozen=True)
@@ -62,22 +62,27 @@ def _table(found: AnswerSet, page: _Page, n_shown: int | None) -> Iterator[str]:
     shown = found.answers[:n_shown]
     if not shown:
         return
-    width = max(len("answer"), *(cell_len(_inert(answer.text)) for answer in shown))
-    beside = page.width - _INDENT - width - 2 >= _NARROWEST_WHY
-    heading = "answer".ljust(width) + "  why" if beside else "answer, and why"
-    yield page.paint(_LEFT.format("status", "weight", "sure") + heading, _DIM)
+    widest = max(len("answer"), *(cell_len(_inert(answer.text)) for answer in shown))
+    width = min(widest, page.width - _INDENT - 2 - _NARROWEST_WHY)
+    yield page.paint(_LEFT.format("status", "weight", "sure") + "answer".ljust(width) + "  why", _DIM)
     first_words = set(map(answer_key, shown[0].text.split()))
     for answer in shown:
-        text = _inert(answer.text)
-        line = _figures(answer, page) + _with_changes_marked(text, first_words, page)
-        indent = _INDENT + (width if beside else 0) + 2
-        why = textwrap.wrap(_inert(answer.why), max(page.width - indent, _NARROWEST_WHY))
-        if beside and why:
-            line += " " * (width - cell_len(text) + 2) + page.paint(why.pop(0), _DIM)
-        yield line
-        yield from (" " * indent + page.paint(part, _DIM) for part in why)
+        yield from _answer_lines(answer, width, first_words, page)
     if len(found) > len(shown):
         yield page.paint(f"  … and {len(found) - len(shown)} more (--all shows them)", _DIM)
+
+
+def _answer_lines(answer: Answer, width: int, first_words: set[str], page: _Page) -> Iterator[str]:
+    """An answer is never broken. Its reasons go beside it where they fit, and otherwise below."""
+    text, why = _inert(answer.text), _inert(answer.why)
+    line = _figures(answer, page) + _with_changes_marked(text, first_words, page)
+    width = max(width, cell_len(text))
+    if _INDENT + width + 2 + cell_len(why) <= page.width:
+        yield line + " " * (width - cell_len(text) + 2) + page.paint(why, _DIM)
+        return
+    yield line
+    for part in textwrap.wrap(why, max(page.width - _INDENT - 2, _NARROWEST_WHY)):
+        yield " " * (_INDENT + 2) + page.paint(part, _DIM)
 
 
 def _figures(answer: Answer, page: _Page) -> str:

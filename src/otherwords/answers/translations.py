@@ -155,9 +155,10 @@ def _match_by_key(items: list[_Item], rows: list[CourseRow], path: str) -> dict[
             strays.append(item)
     missing = [row for at, row in enumerate(rows) if at not in found]
     if strays and missing:
+        stray = strays[0].prompt or strays[0].id or ""
         raise InputError(
-            f"{strays[0].prompt or strays[0].id or ''!r} is not in the course, and {missing[0].prompt!r} is not in "
-            f"this file ({len(found)} of {len(rows)} prompts match). Translate the course as it is now.",
+            f"{stray!r} is not in the course, and {missing[0].prompt!r} is "
+            f"not in this file ({len(found)} of {len(rows)} match). Translate the course as it is now.",
             path,
             strays[0].line,
         )

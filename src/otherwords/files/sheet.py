@@ -29,6 +29,11 @@ class Row(NamedTuple):
         return sum(map(bool, self.texts))
 
     @property
+    def spaced(self) -> bool:
+        """Whether, in a text file, a separator has a space after it."""
+        return any(cell.startswith(" ") and cell.strip() for cell in self.cells[1:])
+
+    @property
     def is_caption(self) -> bool:
         """Whether the row reads like `Exported: ...` or `# ...`."""
         first = next(filter(None, self.texts), "")

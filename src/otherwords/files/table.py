@@ -138,17 +138,13 @@ def _check_widths(sheet: Sheet, header: Row, rows: list[Row]) -> None:
     width, widths = len(header.cells), {len(row.cells) for row in rows}
     all_end_alike = len(rows) > 1 and len(widths) == 1
     # Where rows may stop short, the only sign of a stray comma is the space after it.
-    spaces_tell = sheet.separator == "," and len(widths | {width}) > 1 and not _spaced(header)
+    spaces_tell = sheet.separator == "," and len(widths | {width}) > 1 and not header.spaced
     for row in rows:
         if len(row.cells) > width and (any(row.texts[width:]) or not all_end_alike):
             problem = f"has {len(row.cells)} cells, but the table has {width} columns"
-        elif spaces_tell and _spaced(row):
+        elif spaces_tell and row.spaced:
             problem = "has a comma with a space after it, which may or may not start a new cell"
         else:
             continue
         fix = f'Put "quotes" around any cell that contains {sheet.separator!r}.'
         raise sheet.error(f"{problem}. {fix}", row.line)
-
-
-def _spaced(row: Row) -> bool:
-    return any(cell.startswith(" ") and cell.strip() for cell in row.cells[1:])

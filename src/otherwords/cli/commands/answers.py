@@ -23,9 +23,7 @@ def _option(name: str, metavar: str, help: str) -> Any:
 
 @app.command()
 def answers(
-    prompt: Annotated[
-        str | None, typer.Argument(metavar="[PROMPT]", help="One sentence to translate.")
-    ] = None,
+    prompt: Annotated[str | None, typer.Argument(metavar="PROMPT", help="One sentence to translate.")] = None,
     references: Annotated[
         list[str] | None,
         typer.Option(
