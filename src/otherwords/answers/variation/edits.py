@@ -83,7 +83,7 @@ class Edit:
         self.changes.add((cell + side, "gap", kind))
         self.relies_on.add((cell + side, "gap"))
         if side == AFTER:
-            self.relies_on.add((cell, "tail"))
+            self.relies_on.update([(cell, "tail"), (cell, "place")])
         if moved := [piece for piece in pieces if isinstance(piece, int)]:
             self.moved.update(moved)
             self.changes.update((piece, "place") for piece in moved)
