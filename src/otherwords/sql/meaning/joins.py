@@ -116,7 +116,9 @@ def _role(child: Column, parent: Column) -> tuple[str, ...]:
         return ()
     parent_words = (*spelled_out(parent.source.name), *column_words(parent))
     role = tuple(
-        word for word in column_words(child) if word not in KEY_WORDS and word not in ("link", "to", "API")
+        word
+        for word in column_words(child)
+        if word not in KEY_WORDS and word not in ("link", "to", "API", parent.key)
     )
     known = _stems((*parent_words, *spelled_out(child.source.name)))
     is_telling = any(

@@ -90,9 +90,7 @@ def _unfiltered(stage: Stage, term: Aggregate, argument: Term) -> str:
             name = name.removesuffix(" ID")
         if word := adjective(stage, term):
             return (
-                f"the sum of the {values_of(name)}"
-                if word in name.split() and word == "total"
-                else f"the {word} {name}"
+                f"the combined {name}" if word in name.split() and word == "total" else f"the {word} {name}"
             )
         values = spaced(different, values_of(name))
     else:

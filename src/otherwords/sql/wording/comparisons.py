@@ -12,6 +12,7 @@ from otherwords.sql.meaning.terms import (
     Case,
     Column,
     Comparison,
+    Exists,
     Junction,
     Literal,
     Subquery,
@@ -19,14 +20,17 @@ from otherwords.sql.meaning.terms import (
 )
 from otherwords.sql.result import Hidden
 from otherwords.sql.wording import aggregates, idioms, quantities, queries
-from otherwords.sql.wording.english import bare, indefinite, is_plural, listed, spaced
-from otherwords.sql.wording.names import entry_for, is_temporal
+from otherwords.sql.wording.english import bare, indefinite, is_plural, listed, singular, spaced
+from otherwords.sql.wording.names import Noun, entry_for, is_temporal, tally
 from otherwords.sql.wording.periods import named_part, period
 from otherwords.sql.wording.stage import Predicate, Stage
 
 MAX_LISTED = 40
 _TEMPORAL = {">": "after", ">=": "on or after", "<": "before", "<=": "on or before"}
 _AGO = {">": "later than {}", ">=": "{} or later", "<": "more than {}", "<=": "at least {}"}
+_FLAGS = dict.fromkeys(("1", "t", "y", "true", "yes"), True) | dict.fromkeys(
+    ("0", "f", "n", "false", "no"), False
+)
 _PERIODS = {"=": "in", "!=": "not in", ">": "after", ">=": "in or after", "<": "before", "<=": "in or before"}
 _COUNTS = {"=": "exactly", ">": "more than", ">=": "at least", "<": "fewer than", "<=": "at most"}
 # The verb in the singular and the plural, and its participle.
@@ -55,7 +59,7 @@ def predicate(stage: Stage, test: Comparison, owner: Source | None) -> Predicate
         stage, subject
     )
     if isinstance(subject, Column) and not stage.is_outer(subject.source):
-        name = stage.own_name(subject, "condition") if subject.source is owner else stage.name(subject, owner)
+        name = stage.own_name(subject) if subject.source is owner else stage.name(subject, owner)
     else:
         name = (
             bare(text)
@@ -69,6 +73,9 @@ def predicate(stage: Stage, test: Comparison, owner: Source | None) -> Predicate
     else:
         verb = f"{'do' if many else 'does'} not {several}" if claim.negated else several if many else one
     found = Predicate(f"{text} {verb} {claim.complement}", complement=claim.complement)
+    found.is_open = any(
+        isinstance(term, Subquery) and _has_conditions(term) for term in test.right
+    ) and not claim.complement.endswith('"')
     if name:
         found.relative = f"whose {name} {verb} {claim.complement}"
         pattern = (
@@ -86,15 +93,15 @@ def predicate(stage: Stage, test: Comparison, owner: Source | None) -> Predicate
 def _add_short_forms(
     stage: Stage, test: Comparison, subject: Term, name: str, claim: _Claim, found: Predicate
 ) -> None:
-    rows = aggregates.counted(stage, subject) if isinstance(subject, Aggregate) and not subject.only else None
-    if rows and test.right and all(map(quantities.is_number, test.right)) and not test.negated:
-        if test.operator in _COUNTS or test.operator == "between":
-            amount = (
-                spaced(_COUNTS[test.operator], quantities.say(stage, test.right[0]))
-                if test.operator in _COUNTS
-                else claim.complement
-            )
-            found.having, found.relative = f"{amount} {rows.form(test.right != (Literal(1),))}", ""
+    things = _things_counted(stage, subject, name)
+    is_counted = test.operator in (*_COUNTS, "between") and not test.negated and subject is test.left
+    if things and is_counted and all(map(quantities.is_number, test.right)):
+        amount = (
+            claim.complement
+            if test.operator == "between"
+            else f"{_COUNTS[test.operator]} {quantities.say(stage, test.right[0])}"
+        )
+        found.having, found.relative = f"{amount} {things.form(test.right != (Literal(1),))}", ""
     elif not isinstance(subject, Column):
         return
     elif (truth := _truth(test)) is not None and (flag := re.fullmatch(r"(is|has) (.+)", name)):
@@ -109,12 +116,24 @@ def _add_short_forms(
         found.idiom = short[1] if stage.voice.pick(f"idiom of {short[0]}", "yes", "no") == "yes" else ""
 
 
+def _things_counted(stage: Stage, term: Term, name: str) -> Noun | None:
+    if isinstance(term, Aggregate):
+        return None if term.only else aggregates.counted(stage, term)
+    many = (
+        tally(name) if isinstance(term, Column) and not entry_for(term, stage.voice.glossary).unit else None
+    )
+    return Noun(singular(many), many) if many else None
+
+
+def _has_conditions(term: Subquery) -> bool:
+    return any(isinstance(part, Comparison | Exists) for part in term.walk())
+
+
 def _truth(test: Comparison) -> bool | None:
     if test.operator in ("true", "false") and not test.negated:
         return test.operator == "true"
-    if test.operator == "=" and test.right[0] in (Literal(0), Literal(1)):
-        return test.right[0] == Literal(1)
-    return None
+    value = test.right[0].value if test.operator == "=" and isinstance(test.right[0], Literal) else None
+    return _FLAGS.get(str(value).lower())
 
 
 def _special(stage: Stage, test: Comparison) -> tuple[Term, _Claim] | None:
@@ -172,6 +191,8 @@ def _claim(stage: Stage, test: Comparison) -> _Claim:
         value = (quantities.operand if isinstance(right, Case | Comparison | Junction) else quantities.say)(
             stage, right, test.left
         )
+    if isinstance(right, Subquery) and isinstance(test.left, Column):
+        value = _without_repetition(stage, test.left, value, operator)
     if operator == "between":
         high = quantities.say(stage, test.right[1], test.left)
         if named := period(right, test.right[1], includes_end=True) if _is_day(test.left) else None:
@@ -197,6 +218,14 @@ def _claim(stage: Stage, test: Comparison) -> _Claim:
         f"{_inequality(stage, test)} {value}",
         having="{1} of {2}" if operator in (">=", "<=") and not _is_moment(stage, test) else None,
     )
+
+
+def _without_repetition(stage: Stage, column: Column, value: str, operator: str) -> str:
+    """`a population above that of Peru`, not `above the population of Peru`."""
+    for name in (stage.name(column, column.source), stage.own_name(column)):
+        if value.startswith(f"the {name} of ") and operator != "=":
+            return f"{'those' if is_plural(name) else 'that'} {value.removeprefix(f'the {name} ')}"
+    return value
 
 
 def _equal_pattern(stage: Stage, test: Comparison) -> str:
@@ -254,6 +283,8 @@ def _inequality(stage: Stage, test: Comparison) -> str:
 def _membership(stage: Stage, test: Comparison) -> _Claim:
     first = test.right[0]
     if len(test.right) == 1 and isinstance(first, Subquery):
+        if first.query.limit == Literal(1) and not first.query.with_ties and not first.query.percent:
+            return _Claim(queries.subquery(stage, first.query, single=True), negated=test.negated, having="")
         return _Claim(
             f"among {queries.subquery(stage, queries.as_set(first.query), single=False)}",
             negated=test.negated,

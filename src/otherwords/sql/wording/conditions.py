@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from otherwords.sql.meaning.statements import Source
 from otherwords.sql.meaning.terms import Arithmetic, Comparison, Exists, Junction, Literal, Parameter, Term
-from otherwords.sql.wording import comparisons, relations
+from otherwords.sql.wording import comparisons, idioms, relations
 from otherwords.sql.wording.english import listed, spaced
 from otherwords.sql.wording.periods import period
 from otherwords.sql.wording.stage import Predicate, Stage
@@ -30,7 +30,11 @@ def predicates(
     stage: Stage, conditions: Sequence[Term], owner: Source | None, *, alone: bool = True
 ) -> list[Predicate]:
     merged = _merged("and", conditions)
-    return [_said(stage, condition, owner, nested=len(merged) > 1 or not alone) for condition in merged]
+    nested, found = len(merged) > 1 or not alone, []
+    if len(merged) > 1 and (named := idioms.full_name(stage, merged, owner)):
+        merged = [test for test in merged if test not in named[0]]
+        found.append(Predicate(f"the {stage.noun(owner).one} is {named[1]}", idiom=named[1], state=named[1]))
+    return found + [_said(stage, condition, owner, nested=nested) for condition in merged]
 
 
 def attached(stage: Stage, found: list[Predicate], many: bool) -> str:
@@ -38,9 +42,8 @@ def attached(stage: Stage, found: list[Predicate], many: bool) -> str:
     pick = stage.voice.pick
     idiom = next((p for p in found if p.idiom), None)
     # One that ends in conditions of its own stands last, where they cannot be taken for the noun's.
-    others = sorted(
-        (p for p in found if p is not idiom), key=lambda p: not p.relative and " whose " in p.having
-    )
+    others = sorted((p for p in found if p is not idiom), key=lambda p: p.is_open)
+    others[:-1] = [_closed(p) if p.is_open else p for p in others[:-1]]
     relatives = {bool(p.relative) for p in others}
     if others and all(p.having for p in others) and len(relatives) == 1:
         if relatives == {False} and (len(others) > 1 or pick("relation", "with", "that have") == "with"):
@@ -54,6 +57,18 @@ def attached(stage: Stage, found: list[Predicate], many: bool) -> str:
     else:
         text = listed([_relative(p, many) for p in others])
     return spaced(idiom.idiom if idiom else "", text)
+
+
+def _closed(found: Predicate) -> Predicate:
+    """Brackets show where a predicate's own conditions end."""
+    end = found.complement
+    if not end:
+        return found
+    texts = (found.clause, found.relative, found.having, found.state)
+    clause, relative, having, state = (
+        f"{text.removesuffix(end)}({end})" if text.endswith(end) else text for text in texts
+    )
+    return Predicate(clause, relative, having, state=state)
 
 
 def _relative(found: Predicate, many: bool) -> str:
@@ -74,24 +89,28 @@ def _said(stage: Stage, condition: Term, owner: Source | None, *, nested: bool =
     if len(merged) == 1:
         return _said(stage, merged[0], owner, nested=nested)
     parts = [_said(stage, part, owner, nested=True) for part in merged]
+    parts[:-1] = [_closed(part) if part.is_open else part for part in parts[:-1]]
+    is_open = parts[-1].is_open
     if joiner == " or " and (shared := _with_shared_start(parts)):
         return shared
     text = joiner.join(part.clause for part in parts)
     if nested:  # Brackets keep the grouping of AND and OR beyond doubt.
         return Predicate(f"({'either ' * (joiner == ' or ')}{text})")
     if all(part.relative for part in parts):
-        return Predicate(text, joiner.join(part.relative for part in parts))
+        return Predicate(text, joiner.join(part.relative for part in parts), is_open=is_open)
     if all(part.having and not part.relative for part in parts):
-        return Predicate(text, having=f"{joiner}with ".join(part.having for part in parts))
-    return Predicate(text)
+        return Predicate(text, having=f"{joiner}with ".join(part.having for part in parts), is_open=is_open)
+    return Predicate(text, is_open=is_open)
 
 
 def _with_shared_start(parts: list[Predicate]) -> Predicate | None:
     """`the city contains "a" or "b"`. A negation is left alone, since `not a or b` reads as `neither`."""
     starts = {(p.clause.removesuffix(p.complement), p.relative.removesuffix(p.complement)) for p in parts}
     clause_start, relative_start = starts.pop()
-    if starts or not all(
-        p.complement and "not " not in p.clause and " and " not in p.complement for p in parts
+    if (
+        starts
+        or any(p.is_open for p in parts)
+        or not all(p.complement and "not " not in p.clause and " and " not in p.complement for p in parts)
     ):
         return None
     ends = listed([part.complement for part in parts], "or")

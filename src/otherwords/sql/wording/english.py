@@ -44,6 +44,8 @@ _PARTICIPLE = re.compile(
 
 def _head(words: list[str]) -> int:
     """The noun that takes the plural: `date of birth`, `date created`, `address line 1`."""
+    if words[0] in ("date", "time") and any(map(_PARTICIPLE.fullmatch, words[1:])):
+        return 0
     end = next((i for i, word in enumerate(words) if i and word.lower() in _PREPOSITIONS), len(words))
     while end > 1 and (_PARTICIPLE.fullmatch(words[end - 1]) or words[end - 1].startswith("(")):
         end -= 1

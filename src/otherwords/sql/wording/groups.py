@@ -48,6 +48,18 @@ def grouped(stage: Stage, *, single: bool | None, is_step: bool) -> Phrase:
         among = f"among {found.text()}" * found.is_filtered
         phrase.none = spaced(group.many, having.many, among) if having.many else found.text()
     is_said = _say(stage, phrase, groups, found) if groups.others else _say_keys(stage, phrase, groups, found)
+    if (
+        not (is_said or top)
+        and len(used) == 1
+        and found.modifiers.many
+        and having.many
+        and phrase.text.endswith(found.noun)
+    ):
+        phrase.text, is_said = (
+            f"{phrase.text} {found.modifiers.form(not phrase.text.endswith(found.noun.one))}",
+            True,
+        )
+        phrase.owners = ""
     phrase.scope = "" if is_said else selects.scope(found, phrase.text)
     return phrase
 

@@ -1,9 +1,11 @@
 """Short ways to say common conditions: `older than 30`, `from France`, `born in 1948`."""
 
 import re
+from itertools import permutations
 
-from otherwords.sql.meaning.terms import Column, Comparison, Literal
-from otherwords.sql.wording import quantities
+from otherwords.sql.meaning.statements import Source
+from otherwords.sql.meaning.terms import Column, Comparison, Literal, Term
+from otherwords.sql.wording import outputs, quantities
 from otherwords.sql.wording.stage import Stage
 
 _AGES = {
@@ -48,7 +50,7 @@ def idiom(
     if name == "age" and operator in _AGES and quantities.is_number(test.right[0]) and column is test.left:
         return "age", _AGES[operator].format(quantities.say(stage, test.right[0]))
     if name in _EVENTS and (when := _when(test, name, complement)):
-        return "time", f"{_EVENTS[name]} {when}".lstrip()
+        return "time", f"{_EVENTS[name] or 'from' * (not when.startswith('in '))} {when}".lstrip()
     if not is_text:
         return None
     if name in ("name", "title"):
@@ -68,5 +70,26 @@ def _when(test: Comparison, name: str, complement: str) -> str | None:
         return complement
     years = [isinstance(term, Literal) and re.fullmatch(r"[12]\d{3}", str(term.value)) for term in test.right]
     if name.endswith(("year", "founded")) and all(years):
-        return {"=": f"in {complement}", "in": f"in {complement}", "between": complement}.get(test.operator)
+        between = complement if _EVENTS[name] else None
+        return {"=": f"in {complement}", "in": f"in {complement}", "between": between}.get(test.operator)
     return None
+
+
+def full_name(stage: Stage, tests: list[Term], owner: Source | None) -> tuple[list[Term], str] | None:
+    """The tests of a first and a last name, and `named Ada Byron`."""
+    names = {
+        stage.name(test.left, owner): test
+        for test in tests
+        if isinstance(test, Comparison)
+        and test.operator == "="
+        and isinstance(test.left, Column)
+        and owner
+        and test.left.source is owner
+        and isinstance(test.right[0], Literal)
+        and re.fullmatch(r"[A-Z][^\W\d]+", str(test.right[0].value))
+    }
+    pair = next((pair for pair in permutations(names, 2) if outputs.is_full_name(*pair)), None)
+    if pair is None:
+        return None
+    first, last = (stage.voice.literal(str(getattr(names[name].right[0], "value", ""))) for name in pair)
+    return [names[name] for name in pair], f"named {first} {last}"

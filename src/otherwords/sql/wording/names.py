@@ -7,13 +7,40 @@ from typing import NamedTuple
 from otherwords.sql.glossary import ColumnEntry, Glossary
 from otherwords.sql.meaning.joins import column_words, table_words
 from otherwords.sql.meaning.scope import definition
-from otherwords.sql.meaning.spelling import spelled_out
+from otherwords.sql.meaning.spelling import is_word, spelled_out
 from otherwords.sql.meaning.statements import Source
 from otherwords.sql.meaning.terms import Aggregate, Call, Column, Term
-from otherwords.sql.wording.english import is_countable, plural, singular
+from otherwords.sql.wording.english import is_countable, is_plural, plural, singular
 
+_AMOUNTS = {
+    "earnings",
+    "sales",
+    "savings",
+    "assets",
+    "profits",
+    "wages",
+    "costs",
+    "expenses",
+    "details",
+    "fees",
+}
 _EVENTS = {"created": "creation", "updated": "update", "deleted": "deletion", "completed": "completion"}
-_UNITS = {"cm", "mm", "km", "kg", "lbs", "ms", "mph", "USD", "EUR", "meters", "metres"}
+_UNITS = {
+    "cm",
+    "mm",
+    "km",
+    "kg",
+    "lbs",
+    "ms",
+    "mph",
+    "USD",
+    "EUR",
+    "meters",
+    "metres",
+    "feet",
+    "miles",
+    "inches",
+}
 _VERBS = {
     "has",
     "is",
@@ -91,10 +118,20 @@ def _natural(identifier: str, natural_name: str | None) -> str | None:
 
 @lru_cache(maxsize=4096)
 def _table_noun(name: str, natural_name: str | None) -> Noun:
-    text = _natural(name, natural_name) or " ".join(table_words(name)) or words(name)
-    first, *rest = text.split()
-    if text == "staff":
-        return noun("staff member")
+    own = " ".join(table_words(name)) or words(name)
+    text = _natural(name, natural_name) or own
+    if all(map(is_word, own.split())) and {singular(word) for word in own.split()}.isdisjoint(
+        map(singular, text.split())
+    ):
+        text = own
+    first, *rest = text.removeprefix("reference ").split()
+    text = " ".join([first, *rest])
+    if text in ("staff", "faculty"):
+        return noun(f"{text} member")
+    if first == "has" and rest:
+        return noun(f"{singular(' '.join(rest))} record")
+    if rest and (first in _VERBS or rest[-1] in ("in", "to", "with", "on", "by")):
+        return noun(f'"{text}" record')
     is_relation = first in _VERBS or not {"in", "of", "to", "with", "on", "by"}.isdisjoint(rest)
     if is_relation or not is_countable(text) or text.endswith(("aily", "thly", "rly", "kly")):
         return Noun(f"{text} record", f"{text} records")
@@ -145,6 +182,8 @@ def _column_name(identifier: str, parts: tuple[str, ...], natural_name: str | No
         return " ".join([*start[:-1], _EVENTS.get(start[-1], start[-1]), "time" if last == "at" else "date"])
     if start and last in _UNITS and start[-1] not in ("in", "per", "of"):
         return " ".join([*start, "in", last])
+    if start == ["number"] and is_plural(last):
+        start.append("of")
     if start[:2] == ["number", "of"]:
         return f"number of {plural(' '.join([*start[2:], last]))}"
     return " ".join([*start, last])
@@ -174,3 +213,17 @@ def is_label(name: str) -> bool:
         and parts[0] not in ("number", "total", "average")
         and (parts[-1] == "number" or not _LABEL_WORDS.isdisjoint(parts))
     )
+
+
+def tally(name: str) -> str | None:
+    """The things that a column counts, if its name says.
+
+    >>> tally("number of staff"), tally("floors"), tally("view count"), tally("earnings")
+    ('staff', 'floors', 'views', None)
+    """
+    if name.startswith("number of "):
+        return name.removeprefix("number of ")
+    first, _, last = name.partition(" ")
+    if last == "count" and is_countable(first):
+        return plural(first)
+    return name if not last and is_plural(name) and name not in _AMOUNTS else None

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from otherwords.sql.meaning.statements import Query
 from otherwords.sql.meaning.terms import Aggregate, Call, Column, Literal, Sort, Term
 from otherwords.sql.wording import aggregates, outputs, quantities
-from otherwords.sql.wording.english import bare, n_words, spaced
+from otherwords.sql.wording.english import bare, is_plural, n_words, spaced
 from otherwords.sql.wording.names import is_temporal, origin
 from otherwords.sql.wording.stage import Stage
 
@@ -64,7 +64,7 @@ def _name(stage: Stage, term: Term) -> str:
         and not stage.select.group
         and term not in stage.defined
     ):
-        return stage.own_name(term, "order")
+        return stage.own_name(term)
     text = quantities.operand(stage, term)
     if n_words(text) > _LONG_KEY:
         return f'"{outputs.define(stage, term, quantities.say(stage, term), "sort key")}"'
@@ -170,6 +170,13 @@ def extreme(stage: Stage, term: Term, highest: bool, many: bool = False) -> str:
     name = f"value of {name}" if name.startswith("(") else name
     if _is_alphabetical(term, name):
         return f"whose {name} comes {'last' if highest else 'first'} alphabetically"
+    if (
+        is_plural(name)
+        and isinstance(term, Column)
+        and " " not in name
+        and name not in ("earnings", "sales", "savings")
+    ):
+        return f"{with_} the {'most' if highest else 'fewest'} {name}"
     return f"{with_} the {extreme_word(stage, term, highest)} {name}"
 
 

@@ -163,7 +163,10 @@ def _count_of_rows(voice: Voice, query: Query, outer: Stage | None) -> Phrase | 
         and not step.query.limit
         and not step.query.distinct
     )
-    if is_listing and inner.none:
+    is_rows = isinstance(step.query, Select) and not (
+        step.query.group or step.query.distinct or step.query.distinct_on or step.query.limit
+    )
+    if (is_listing or is_rows) and inner.none:
         return Phrase(
             f"the number of {inner.none}",
             False,

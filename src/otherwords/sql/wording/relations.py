@@ -34,8 +34,9 @@ def existence(stage: Stage, test: Exists, owner: Source | None) -> Predicate:
             if not stage.is_outer(link.other(inner)):
                 rest = replace(select, where=tuple(c for c in select.where if c is not condition))
                 return _related(stage, rest, link, inner, test.negated, owner)
-    text = _rows(stage, select, select.sources[0], test.negated)
-    return Predicate(f"there {'are no' if test.negated else 'is'} {text}")
+    noun, tail = _rows(stage, select, select.sources[0], test.negated)
+    start = f"there are no {noun}" if test.negated else f"there is {indefinite(noun)}"
+    return Predicate(spaced(start, tail), complement=tail, is_open=bool(tail))
 
 
 def membership(stage: Stage, test: Comparison, owner: Source | None) -> Predicate | None:
@@ -52,20 +53,16 @@ def membership(stage: Stage, test: Comparison, owner: Source | None) -> Predicat
     column = select.outputs[0].term if select and test.operator == "in" else None
     if select is None or not isinstance(column, Column) or column.source not in select.sources:
         return None
+    assert column.source is not None
     if test.left.source is owner and _is_same_key(test.left, column):
-        inner = Stage(stage.voice, replace(select, outputs=(), order=()), stage)
-        found = rows.describe(inner, column.source, may_defer=False)
-        state = spaced(
-            "not" * test.negated,
-            "among the",
-            found.text(),
-            f"({', '.join(found.remarks)})" * bool(found.remarks),
+        noun, tail = _rows(stage, select, column.source, many=True)
+        state = spaced("not" * test.negated, "among the", noun, tail)
+        return Predicate(
+            f"the {stage.noun(owner).one} is {state}", state=state, complement=tail, is_open=True
         )
-        return Predicate(f"the {stage.noun(owner).one} is {state}", state=state)
     link = link_between(test.left, column, stage.voice.schema)
     if link is None or not (link.is_key and link.to_one) or stage.is_outer(test.left.source):
         return None
-    assert column.source is not None
     return _related(stage, select, link, column.source, test.negated, owner)
 
 
@@ -96,28 +93,23 @@ def _is_extreme(stage: Stage, column: Column, query: Query) -> bool:
 def _related(
     stage: Stage, select: Select, link: Link, inner: Source, negated: bool, owner: Source | None
 ) -> Predicate:
-    outer = link.other(inner)
+    outer, many = link.other(inner), negated and inner is link.child
+    noun, tail = _rows(stage, select, inner, many)
     role = f"(as {' '.join(link.role)})" if link.role and stage.is_role_needed(link) else ""
-    text = spaced("no" * negated, _rows(stage, select, inner, negated and inner is link.child, negated, role))
-    clause = f"the {stage.noun(outer).one} has {text}"
-    if outer is not owner:
-        return Predicate(clause, f"whose {stage.noun(outer).one} has {text}")
-    return Predicate(clause, having=text)
+    text = spaced(f"no {noun}" if negated else indefinite(noun), role, tail)
+    found = Predicate(
+        f"the {stage.noun(outer).one} has {text}", having=text, complement=tail, is_open=bool(tail)
+    )
+    return found if outer is owner else replace(found, relative=f"whose {bare(found.clause)}", having="")
 
 
-def _rows(
-    stage: Stage, select: Select, subject: Source, many: bool, negated: bool | None = None, role: str = ""
-) -> str:
+def _rows(stage: Stage, select: Select, subject: Source, many: bool) -> tuple[str, str]:
+    """The noun for a subquery's rows, and what follows it."""
     inner = Stage(stage.voice, replace(select, outputs=(), order=()), stage)
     found = rows.describe(inner, subject, may_defer=False)
-    noun = found.noun.form(many)
-    noun = noun if many or negated else indefinite(noun)
     tail = spaced(found.modifiers.form(many), f"({', '.join(found.remarks)})" if found.remarks else "")
     if n_words(tail) > _LONG:
-        name = queries.add_section(
-            stage.voice, stage.voice.new_name("lookup", numbered=True), f"the {found.noun.many} {tail}"
-        )
+        name = stage.voice.new_name("lookup", numbered=True)
+        queries.add_section(stage.voice, name, ", ".join((f"the {found.text()}", *found.remarks)))
         tail = f'in "{name}"'
-    # Beside other conditions, brackets show where the inner ones end.
-    is_crowded = len(stage.joins.conditions) > 1 and " and " in tail and not role
-    return spaced(noun, role, f"({bare(tail)})" if is_crowded else tail)
+    return found.noun.form(many), tail

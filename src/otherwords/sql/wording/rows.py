@@ -1,6 +1,7 @@
 """Which rows a query reads: a noun, what is required of it, and how other tables are joined to it."""
 
 from dataclasses import dataclass, field
+from itertools import accumulate
 
 from otherwords.sql.meaning.joins import Link, as_link
 from otherwords.sql.meaning.statements import Source
@@ -37,10 +38,16 @@ def describe(
     own, related = _by_source(stage, subject, tests)
     found = conditions.predicates(stage, own, subject, alone=not (related or required)) + required
     for source, about in related.items():
-        text = spaced(
-            indefinite(stage.noun(source).one), conditions.modifier(stage, about, source, many=False)
+        one, modifier = stage.noun(source).one, conditions.modifier(stage, about, source, many=False)
+        # `with language Dutch`, not `with a country language with language Dutch`.
+        is_echo = (
+            len(about) == 1
+            and modifier.startswith(f"with {one.rpartition(' ')[2]} ")
+            and n_words(modifier) == 3
         )
-        found.append(Predicate(f"the {noun.one} has {text}", having=text))
+        found.append(
+            _has(noun, modifier.removeprefix("with ")) if is_echo else _has(noun, indefinite(one), modifier)
+        )
     one, many = (conditions.attached(stage, found, number) for number in (False, True))
     if may_defer and n_words(many) > _LONG_FILTER:
         stage.details.append(Section("filter", enumerated([predicate.clause for predicate in found])))
@@ -48,6 +55,11 @@ def describe(
     return Rows(
         noun, Noun(spaced(owner, one), spaced(owner, many)), _remarks(stage, subject), bool(found or owner)
     )
+
+
+def _has(owner: Noun, what: str, modifier: str = "") -> Predicate:
+    text = spaced(what, modifier)
+    return Predicate(f"the {owner.one} has {text}", having=text, complement=modifier, is_open=bool(modifier))
 
 
 def _without_correlation(stage: Stage, subject: Source | None) -> tuple[list[Term], str]:
@@ -79,28 +91,31 @@ def _by_source(
         return tests, {}
     joins, paths = stage.joins, stage.joins.paths(subject)
     own: list[Term] = []
-    related: dict[Source, list[Term]] = {}
+    by_branch: dict[Source, list[Term]] = {}
     for test in tests:
         home = _home(stage, test)
-        if home and home in paths and home not in joins.optional and not joins.is_single(subject, home):
-            related.setdefault(home, []).append(test)
-        else:
-            own.append(test)
+        passed = accumulate(
+            paths.get(home, ()) if home else (), lambda at, link: link.other(at), initial=subject
+        )
+        branch = next((source for source in passed if not joins.is_single(subject, source)), None)
+        (own if branch is None or home in joins.optional else by_branch.setdefault(branch, [])).append(test)
+    # Conditions on several sources of one branch must hold of the same row, so they stay together.
+    related = {}
+    for branch, about in by_branch.items():
+        homes = {_home(stage, test) for test in about}
+        related[(homes.pop() if len(homes) == 1 else None) or branch] = about
     return own, related
 
 
 def _required(stage: Stage, subject: Source) -> list[Predicate]:
     """A join to a table that is otherwise unused still keeps or drops rows, and so is said."""
     joins, paths, named = stage.joins, stage.joins.paths(subject), {subject, *_named(stage)}
-    texts = []
+    found = []
     for source in joins.sources:
         noun, many = stage.noun(source), not joins.is_single(subject, source)
         if source in joins.absent:
-            texts.append(
-                spaced(
-                    "no", noun.form(many), conditions.modifier(stage, joins.absent[source], source, many=many)
-                )
-            )
+            modifier = conditions.modifier(stage, joins.absent[source], source, many=many)
+            found.append(_has(stage.noun(subject), f"no {noun.form(many)}", modifier))
         elif source in paths and source not in named and source not in joins.optional:
             link = paths[source][-1]
             is_leaf = sum(source in (other.child, other.parent) for other in joins.links) == 1
@@ -111,15 +126,13 @@ def _required(stage: Stage, subject: Source) -> list[Predicate]:
                 joins.conditions and not any(map(aggregates_in, stage.select.outputs))
             )
             if is_leaf and link.is_key and not (is_detail and is_certain):
-                texts.append(noun.many if many else indefinite(noun.one))
-    return [Predicate(f"the {stage.noun(subject).one} has {text}", having=text) for text in texts]
+                found.append(_has(stage.noun(subject), noun.many if many else indefinite(noun.one)))
+    return found
 
 
 def _named(stage: Stage) -> set[Source | None]:
     """The sources that the rest of the description will mention."""
     select = stage.select
-    if any(output.term == Column(None, "*", "*") for output in select.outputs):
-        return set(select.sources)
     foreign = {link.child_column: link.parent_column for link in stage.joins.links if link.to_one}
     keys = [foreign.get(key, key) if isinstance(key, Column) else key for key in select.group]
     used = [

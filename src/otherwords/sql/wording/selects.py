@@ -109,22 +109,32 @@ def _say_columns(
             if len(items) > 1 and pick("combinations", "yes", "no") == "yes"
             else asked
         )
-        is_named = is_whole and asked.startswith(noun.one)
-        phrase.text = spaced("the", aggregates.different_word(stage), asked, f"of {owners}" * (not is_named))
+        is_compound = (
+            is_whole
+            and only
+            and " " not in noun.one
+            and only != noun.one
+            and pick("compound distinct", "no", "yes") == "yes"
+        )
+        phrase.text = spaced(
+            "the",
+            aggregates.different_word(stage),
+            f"{noun.one} {asked}" if is_compound else f"{asked} of {owners}",
+        )
     elif own and others and not (stage.subject and stage.subject.step):
         link = pick("other columns", ", along with their", " and their") if many else ", along with the"
         phrase.text = (
             f"{outputs.named(stage, own, many)} of {owners}{link} {bare(outputs.named(stage, others, many))}"
         )
         phrase.is_plural, phrase.is_in_order = outputs.are_plural(own, many), False
-    elif only == noun.one or (
+    elif (only == noun.one and not stage.select.order) or (
         only == "name"
         and not stage.outer
         and "named" not in owners
         and pick("name stands for its row", "no", "yes") == "yes"
     ):
         phrase.text = owners if owners.startswith(("the ", "all ")) else f"the {owners}"
-    elif only == "details" and items[0].term == Column(stage.subject, "*", "*"):
+    elif only == "details" and getattr(items[0].term, "key", "") == "*":
         form = pick("every column", "the details of", "the information about", "all the information for")
         phrase.text, phrase.is_plural = f"{form} {owners}", form.endswith("of")
     else:
@@ -230,7 +240,7 @@ def totals(stage: Stage, *, is_step: bool) -> Phrase:
     elif count and not stage.defined:
         values, among = (
             phrase.text.removeprefix("the number of "),
-            spaced(pick("values link", "among", "of"), "the" * (not found.is_filtered), found.text()),
+            spaced("among" if count.distinct else "of", "the" * (not found.is_filtered), found.text()),
         )
         among = "" if not found.is_filtered and names(found, values) else among
         phrase.text = spaced(phrase.text, among)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -67,6 +68,8 @@ class Predicate:
     """`older than 30`"""
     state: str = ""
     """`active`, to follow `that is`."""
+    is_open: bool = False
+    """Whether it ends in conditions of its own, which would seem to take in any that followed."""
     complement: str = ""
     """`above 30`: the end of `clause` and `relative`."""
 
@@ -88,16 +91,23 @@ class Stage:
         if source.step:
             name = self.voice.step_names[source.step]
             return Noun(f'"{name}" row', f'"{name}" rows')
-        table = table_noun(source, self.voice.glossary)
+        glossary = self.voice.glossary
+        table = table_noun(source, glossary)
         roles = [link for link in self.joins.links if link.parent is source and link.role]
         if len(roles) != 1 or not self.is_role_needed(roles[0]):
             return table
-        renamed = self.voice.glossary.column(roles[0].child.name, roles[0].child_column.name).name
-        role = column_name(roles[0].child_column, self.voice.glossary) if renamed else " ".join(roles[0].role)
+        child, column = roles[0].child, roles[0].child_column
+        role = (
+            column_name(column, glossary)
+            if glossary.column(child.name, column.name).name
+            else " ".join(roles[0].role)
+        )
+        if agent := re.match(r".* (by|to|from)\b", role):
+            return Noun(f'"{agent[0]}" {table.one}', f'"{agent[0]}" {table.many}')
         return (
             noun(singular(role))
-            if is_countable(role) and not role.endswith((" by", " to"))
-            else Noun(f'"{role}" {table.one}', f'"{role}" {table.many}')
+            if is_countable(role)
+            else Noun(f"{role} {table.one}", f"{role} {table.many}")
         )
 
     def is_role_needed(self, link: Link) -> bool:
@@ -174,27 +184,25 @@ class Stage:
                 if not twins and column.key != "*"
                 else f"{self.noun(source).one.removesuffix(' row')} {name}"
             )
-        return _qualified(self.noun(source).one.removesuffix(" record"), name)
+        return _qualified(
+            self.noun(source)
+            .one.removesuffix(" record")
+            .replace("staff member", "staff")
+            .replace("faculty member", "faculty"),
+            name,
+        )
 
-    def own_name(self, column: Column, use: str = "output") -> str:
+    def own_name(self, column: Column) -> str:
         """A name for use beside its source's noun: `the name of the singer`, not `the singer name`."""
         name, source = self.name(column, column.source), column.source
         owner = self.noun(source).one
-        rest = (
-            name.removeprefix(f"{owner} ")
-            if name.startswith(f"{owner} ")
-            else name.removeprefix(f"{owner.rpartition(' ')[2]} ")
-        )
+        rest = name.removeprefix(f"{owner if name.startswith(owner) else owner.rpartition(' ')[2]} ")
         is_taken = source and source.table and source.table.column(rest.replace(" ", "_"))
-        if (
-            rest == name
-            or is_taken
-            or not rest[:2].isalpha()
-            or rest.startswith(("of ", "to ", "in ", "from"))
-        ):
-            return name
-        kind = rest if rest in ("name", "ID") else "column"
-        return rest if self.voice.pick(f"repeat the noun in {use} {kind}", "no", "yes") == "no" else name
+        return (
+            name
+            if is_taken or not rest[:2].isalpha() or rest.startswith(("of ", "to ", "in ", "from"))
+            else rest
+        )
 
     def head(self, source: Source | None) -> Noun:
         """A source's noun where it heads a phrase: `students (as treasurer)`, not `treasurers`."""
