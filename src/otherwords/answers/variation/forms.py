@@ -113,9 +113,10 @@ class Morphology:
         return lexeme
 
     def lexeme(self, lemma: str, tags: Iterable[str] = ()) -> Lexeme | None:
-        """The word with this lemma, of the part of speech in `tags` if they name one."""
+        """The word with this lemma, of the part of speech that `tags` name, or else the one with most forms."""
         parts = [tag for tag in tags if tag in self.parts] or self.parts
-        return next(filter(None, (self._lexemes.get((lemma, part)) for part in parts)), None)
+        found = filter(None, (self._lexemes.get((lemma, part)) for part in parts))
+        return max(found, key=lambda lexeme: sum(map(len, lexeme.paradigm.rows.values())), default=None)
 
     def known(self, form: str) -> list[Reading]:
         """The readings of a form as a declared word, likeliest first."""
