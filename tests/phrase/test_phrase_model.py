@@ -4,6 +4,7 @@ import math
 from collections import Counter, defaultdict
 from functools import cache
 from itertools import combinations, product
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -13,11 +14,13 @@ from otherwords.lm.model import score_sentences
 from otherwords.phrase import counts, operations, smoothing, table
 from otherwords.phrase.bitext import make_bitext
 from otherwords.phrase.decoder import Decoder, SearchSettings
-from otherwords.phrase.estimate import estimate_arrays
 from otherwords.phrase.features import feature_names
 from otherwords.phrase.operations import CONTINUE, IDENTICAL, INSERT_GAP, JUMP_BACK, JUMP_FORWARD
 from otherwords.phrase.table import SCORE_UNIT
 from otherwords.text.vocabulary import Sentences, Vocabulary, offsets_of
+from otherwords.training.phrase.corpus import TokenisedCorpus
+from otherwords.training.phrase.estimate import estimate_model
+from otherwords.training.phrase.settings import Settings
 
 MAX_LENGTH = 3
 UNPRUNED = {"pop_limit": 100_000, "table_limit": 40}
@@ -30,11 +33,15 @@ class Tiny:
         source = self.source_words.encode(row[0] for row in rows)
         target = self.target_words.encode(row[1] for row in rows)
         links = np.array([link for row in rows for link in row[2]]).reshape(-1, 2)
-        self.bitext = make_bitext(source, target, *links.T, offsets_of([len(row[2]) for row in rows]))
+        links = *links.T, offsets_of([len(row[2]) for row in rows])
+        self.bitext = make_bitext(source, target, *links)
         self.lms = [estimate(target, self.target_words, 3 - i) for i in range(n_language_models)]
-        self.arrays = estimate_arrays(
-            self.bitext, self.source_words, self.target_words, self.lms, MAX_LENGTH, operation_order
+        uncased = np.zeros(len(source.ids), bool)
+        corpus = TokenisedCorpus(
+            source, target, self.source_words, self.target_words, (None, None), uncased, None
         )
+        steps = SimpleNamespace(result=lambda name, compute: links if name == "word alignment" else compute())
+        _, self.arrays = estimate_model(corpus, Settings(3, operation_order, MAX_LENGTH), self.lms[1:], steps)
         self.entries = defaultdict(dict)
         for entry in self.arrays.table.entries:
             words = source.ids[entry["source_start"] :][: entry["source_length"]]

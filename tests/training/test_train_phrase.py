@@ -11,8 +11,9 @@ from otherwords.phrase.mira import Pool, mira
 from otherwords.phrase.ngram_matches import References
 from otherwords.text.vocabulary import Vocabulary
 from otherwords.training import data as training_data
-from otherwords.training.phrase import saved_links, train
-from otherwords.training.phrase.train import Settings, train_phrase
+from otherwords.training.phrase import estimate, train
+from otherwords.training.phrase.settings import Settings
+from otherwords.training.phrase.train import train_phrase
 
 SUBJECTS = {
     "I see": "Vejo",
@@ -110,10 +111,11 @@ def test_a_killed_run_resumes_to_the_same_model(tmp_path, monkeypatch):
     corpus = write_pairs(tmp_path / "corpus.tsv", PAIRS[:100])
     train_phrase([corpus], tmp_path / "whole")
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr(train, "estimate_arrays", lambda *arguments: 1 / 0)
+        patch.setattr(estimate, "build_table", lambda *arguments: 1 / 0)
         train_phrase([corpus], tmp_path / "resumed")
     assert not (tmp_path / "resumed").exists()
-    monkeypatch.delattr(saved_links, "align")
+    for finished in "align", "estimate", "estimate_tables":
+        monkeypatch.delattr(estimate, finished)
     train_phrase([corpus], tmp_path / "resumed")
     assert manifest(tmp_path / "resumed") == manifest(tmp_path / "whole")
     assert sorted(path.name for path in tmp_path.iterdir()) == ["corpus.tsv", "resumed", "whole"]

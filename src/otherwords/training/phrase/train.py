@@ -3,7 +3,7 @@
 import logging
 import shutil
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,53 +13,23 @@ from otherwords.files.atomic import refuse_overwriting
 from otherwords.files.lines import StrPath
 from otherwords.files.model_folder import check_replaceable
 from otherwords.files.staple import WeightedSet
-from otherwords.lm.kneser_ney import estimate
-from otherwords.lm.model import LanguageModel
-from otherwords.lm.ngrams import MAX_ORDER
 from otherwords.lm.storage import open_lm
-from otherwords.phrase.bitext import make_bitext
-from otherwords.phrase.estimate import estimate_arrays, same_words
 from otherwords.phrase.features import untuned_weights
-from otherwords.phrase.lexicon import Lexicon
-from otherwords.phrase.model import Arrays, PhraseModel, save_model
-from otherwords.phrase.names import learn_names
+from otherwords.phrase.model import PhraseModel, save_model
 from otherwords.phrase.scorer import MAX_LANGUAGE_MODELS
-from otherwords.phrase.table import MAX_PHRASE_LENGTH
 from otherwords.text.languages import language_tag
 from otherwords.training.data import LENIENT, Data, hold_out, input_files, read_data, sample_by_weight
 from otherwords.training.phrase.corpus import TokenisedCorpus, tokenise
-from otherwords.training.phrase.saved_links import align_or_resume
-from otherwords.training.phrase.tuning import Objective, tune
+from otherwords.training.phrase.estimate import estimate_model
+from otherwords.training.phrase.saved_steps import SavedSteps
+from otherwords.training.phrase.settings import Settings
+from otherwords.training.phrase.tuning import tune
 
 logger = logging.getLogger(__name__)
 
 _HELD_OUT_SENTENCES, _HELD_OUT_SETS = 500, 200
 _FEWEST_TO_TUNE = 50
 _SMALL_CORPUS_PAIRS = 50_000  # up to this size, the held-out slice is worth a second pass
-
-
-@dataclass(frozen=True)
-class Settings:
-    order: int = 5
-    operation_order: int = 5  # 0 for no operation-sequence model
-    max_phrase_length: int = 7
-    draws_per_set: int = 16
-    objective: Objective = "bleu"
-    rounds: int = 6  # 0 keeps the untuned weights
-    clean: bool = True
-
-    def __post_init__(self) -> None:
-        for name, low, high in (
-            ("order", 1, MAX_ORDER),
-            ("operation_order", 0, MAX_ORDER),
-            ("max_phrase_length", 1, MAX_PHRASE_LENGTH),
-            ("draws_per_set", 1, 1000),
-            ("rounds", 0, 100),
-        ):
-            if not low <= getattr(self, name) <= high:
-                raise InputError(f"the {name.replace('_', ' ')} must be from {low} to {high:,}.")
-        if self.objective not in ("bleu", "f1"):
-            raise InputError("the objective must be bleu or f1.")
 
 
 def train_phrase(
@@ -89,7 +59,9 @@ def train_phrase(
     plan = _plan(read_data(inputs, source, target, dev, exclude, rules), source, target, settings)
 
     def untuned(corpus: TokenisedCorpus) -> PhraseModel:
-        lexicon, arrays = _estimate(corpus, settings, more_language_models, unfinished, threads)
+        lexicon, arrays = estimate_model(
+            corpus, settings, more_language_models, SavedSteps(unfinished, corpus), threads
+        )
         return PhraseModel(source, target, lexicon, arrays, untuned_weights(len(arrays.language_models)))
 
     model = untuned(plan.corpus)
@@ -125,21 +97,3 @@ def _plan(data: Data, source: str, target: str, settings: Settings) -> _Plan:
         return _Plan(tokenised(data), [], None, data.summary)
     small = len(data.pairs) + settings.draws_per_set * len(data.sets) <= _SMALL_CORPUS_PAIRS
     return _Plan(tokenised(split), split.dev, tokenised(data) if small else None, data.summary)
-
-
-def _estimate(
-    corpus: TokenisedCorpus,
-    settings: Settings,
-    more_language_models: list[LanguageModel],
-    unfinished: Path,
-    threads: int | None,
-) -> tuple[Lexicon, Arrays]:
-    words = corpus.source_words, corpus.target_words
-    bitext = make_bitext(corpus.source, corpus.target, *align_or_resume(corpus, unfinished, threads))
-    names = learn_names(bitext, corpus.capitalised, same_words(*words))
-    with progress.step("Estimating the language model"):
-        lms = [estimate(corpus.target, corpus.target_words, settings.order, threads), *more_language_models]
-    arrays = estimate_arrays(
-        bitext, *words, lms, settings.max_phrase_length, settings.operation_order, threads
-    )
-    return Lexicon(*corpus.tokenizers, *words, names, corpus.truecaser), arrays

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,10 +17,9 @@ from otherwords.phrase.mira import Pool, mira
 from otherwords.phrase.model import PhraseModel
 from otherwords.phrase.ngram_matches import References
 from otherwords.text.vocabulary import Sentences, Vocabulary, offsets_of
+from otherwords.training.phrase.settings import Objective
 
 logger = logging.getLogger(__name__)
-
-Objective = Literal["bleu", "f1"]
 
 _N_BEST = 100
 _SEARCH = SearchSettings(pop_limit=200)

@@ -52,7 +52,8 @@ def phrase(
     threads: Threads = None,
 ) -> None:
     """Train and tune a phrase-based translation model."""
-    from otherwords.training.phrase.train import Settings, train_phrase
+    from otherwords.training.phrase.settings import Settings
+    from otherwords.training.phrase.train import train_phrase
 
     train_phrase(
         inputs,
