@@ -71,7 +71,7 @@ def is_row_key(column: Column) -> bool:
         is_foreign = any(column.name in key.columns for key in source.table.foreign_keys)
         return source.table.is_unique([column.name]) and not is_foreign
     *stem, last = column_words(column) or ("",)
-    if column.key == f"{source.name[:1].lower()}id":
+    if column.key == f"{source.name[:1].lower()}id" and len(table_words(source.name)) == 1:
         return True
     if not stem:
         return last == "ID"
@@ -106,6 +106,8 @@ def _looks_like_key(child: Column, parent: Column, to_one: bool) -> bool:
     is_named = bool(KEY_WORDS.intersection(words[-1:])) or child.key.endswith("id")
     if words == parent_words or child.key == parent.key:
         return is_named or to_one
+    if is_named and _stems(words) == _stems((*table_words(parent.source.name), *parent_words)):
+        return True
     has_step = bool(child.source.step or parent.source.step)
     return to_one and is_named and (has_step or not is_row_key(child))
 

@@ -112,7 +112,10 @@ def share(stage: Stage, part: Term, whole: Term, word: str) -> str | None:
     rows = counted(stage, whole)
     if rows and rows == counted(stage, part):
         return f"the {word} of {rows.many} {conditions.modifier(stage, conjuncts(part.only), stage.grain)}"
-    if replace(part, only=None) == whole and whole.function in ("sum", "count"):
+    if replace(part, only=None) == whole and whole.function == "count":
+        values = aggregate(stage, whole).removeprefix("the number of ")
+        return f"the {word} of {values} where {conditions.clause(stage, part.only)}"
+    if replace(part, only=None) == whole and whole.function == "sum":
         return f"the {word} of {aggregate(stage, whole)} that comes from rows where {conditions.clause(stage, part.only)}"
     return None
 

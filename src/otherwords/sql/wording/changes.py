@@ -11,7 +11,7 @@ from otherwords.sql.meaning.statements import (
     Values,
     Variables,
 )
-from otherwords.sql.wording import ordering, outputs, quantities, queries, rows, selects
+from otherwords.sql.wording import ordering, outputs, quantities, queries, rows
 from otherwords.sql.wording.english import bare, indefinite, listed, spaced
 from otherwords.sql.wording.stage import Stage
 from otherwords.sql.wording.voice import Voice
@@ -56,7 +56,7 @@ def _change(voice: Voice, change: Change) -> str:
     queries.say_steps(voice, select.steps, None)
     stage = Stage(voice, select)
     found = rows.describe(stage, select.sources[0])
-    which = f"{'the' if selects.is_one_row(stage) else 'every'} {found.text(False)}"
+    which = f"{'the' if rows.is_one_row(stage) else 'every'} {found.text(False)}"
     text = (
         f"updates {which}, setting {_assignments(stage, change.assignments)}"
         if change.assignments

@@ -17,6 +17,7 @@ from otherwords.sql.meaning.terms import (
     Literal,
     Subquery,
     Term,
+    columns_in,
 )
 from otherwords.sql.result import Hidden
 from otherwords.sql.wording import aggregates, idioms, quantities, queries
@@ -104,16 +105,23 @@ def _add_short_forms(
         found.having, found.relative = f"{amount} {things.form(test.right != (Literal(1),))}", ""
     elif not isinstance(subject, Column):
         return
-    elif (truth := _truth(test)) is not None and (flag := re.fullmatch(r"(is|has) (.+)", name)):
-        found.relative = ""
-        found.having = "" if flag[1] == "is" else indefinite(flag[2]) if truth else f"no {flag[2]}"
-        found.state = f"{'not ' * (not truth)}{flag[2]}" if flag[1] == "is" else ""
+    elif (truth := _truth(test)) is not None and (flag := re.fullmatch(r"(.+ )?(is|has) (.+)", name)):
+        _say_flag(found, *flag.groups(""), truth=truth)
     elif (
         claim.verb == "is"
         and subject.source
         and (short := idioms.idiom(stage, test, subject, name, claim.complement))
     ):
         found.idiom = short[1] if stage.voice.pick(f"idiom of {short[0]}", "yes", "no") == "yes" else ""
+
+
+def _say_flag(found: Predicate, owner: str, verb: str, rest: str, *, truth: bool) -> None:
+    """A column such as `is_active` or `has_pets`, of the subject or of another `owner`."""
+    text = f"{'not ' * (not truth)}{rest}" if verb == "is" else indefinite(rest) if truth else f"no {rest}"
+    found.clause = f"the {owner}{verb} {text}" if owner else f"it {verb} {text}"
+    found.relative = f"whose {owner}{verb} {text}" if owner else ""
+    found.having, found.state = ("" if owner or verb != kind else text for kind in ("has", "is"))
+    found.complement = ""
 
 
 def _things_counted(stage: Stage, term: Term, name: str) -> Noun | None:
@@ -156,20 +164,34 @@ def _special(stage: Stage, test: Comparison) -> tuple[Term, _Claim] | None:
             span = listed(marks, "or") if operator == "in" else f"{marks[0]} through {marks[1]}"
             return inner, _Claim(f"in {span}", negated=test.negated)
     if left.function in ("lower", "upper") and operator in ("=", "!=", "like", "ilike", "in"):
-        texts = [term.value if isinstance(term, Literal) else None for term in right]
-        if all(isinstance(text, str) and getattr(text, left.function)() == text for text in texts):
-            claim = _claim(
-                stage,
-                replace(
-                    test, left=inner, operator=operator.removeprefix("i") if operator == "ilike" else operator
-                ),
-            )
-            return inner, replace(claim, complement=f"{claim.complement} (ignoring case)")
+        return _ignoring_case(stage, test, left.function)
     if left.function == "date" and operator == "=" and isinstance(right[0], Literal):
         return inner, _Claim(f"on {quantities.say(stage, right[0])}")
     if left.function == "date" and operator in _TEMPORAL and isinstance(right[0], Literal):
         return inner, _Claim(f"{_TEMPORAL[operator]} {quantities.say(stage, right[0])}")
     return None
+
+
+def _ignoring_case(stage: Stage, test: Comparison, function: str) -> tuple[Term, _Claim] | None:
+    """`lower(a) = lower(b)`, or `lower(a) = 'x'` where the literal is in that case too."""
+
+    def unwrapped(term: Term) -> Term:
+        return unwrapped(term.arguments[0]) if isinstance(term, Call) and term.function == function else term
+
+    def is_folded(term: Term) -> bool:
+        text = term.value if isinstance(term, Literal) else None
+        return unwrapped(term) is not term or (isinstance(text, str) and getattr(text, function)() == text)
+
+    if not all(map(is_folded, test.right)):
+        return None
+    plain = Comparison(
+        test.operator.replace("ilike", "like"),
+        unwrapped(test.left),
+        tuple(map(unwrapped, test.right)),
+        test.negated,
+    )
+    claim = _claim(stage, plain)
+    return plain.left, replace(claim, complement=f"{claim.complement} (ignoring case)")
 
 
 def _claim(stage: Stage, test: Comparison) -> _Claim:
@@ -208,6 +230,8 @@ def _claim(stage: Stage, test: Comparison) -> _Claim:
         return _Claim(f"the same as {value} (counting NULL as a value)", negated=negated, having="")
     if right == NULL:
         return _Claim(f"compared with NULL by {stage.voice.code(operator)} (which never holds)", having="")
+    if operator in ("=", "!=") and isinstance(right, Column | Call) and columns_in(right):
+        return _Claim(f"the same as {value}", negated=operator == "!=", having="")
     if operator == "=":
         return _Claim(value, having=_equal_pattern(stage, test))
     if value.endswith(" ago") and operator in _AGO:
@@ -274,7 +298,7 @@ def _inequality(stage: Stage, test: Comparison) -> str:
         is_year = re.fullmatch(r"\d{4}", str(getattr(test.right[0], "value", "")))
         return (_PERIODS if is_year else _TEMPORAL)[operator]
     if operator == ">":
-        return stage.voice.pick("greater", "greater than", "above", "higher than", "over")
+        return stage.voice.pick("greater", "greater than", "above", "higher than", "over", "more than")
     if operator == "<":
         return stage.voice.pick("less", "less than", "below", "lower than", "under")
     return _COUNTS[operator]

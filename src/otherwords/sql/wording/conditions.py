@@ -7,6 +7,7 @@ from otherwords.sql.meaning.statements import Source
 from otherwords.sql.meaning.terms import Arithmetic, Comparison, Exists, Junction, Literal, Parameter, Term
 from otherwords.sql.wording import comparisons, idioms, relations
 from otherwords.sql.wording.english import listed, spaced
+from otherwords.sql.wording.names import is_person
 from otherwords.sql.wording.periods import period
 from otherwords.sql.wording.stage import Predicate, Stage
 
@@ -34,29 +35,38 @@ def predicates(
     if len(merged) > 1 and (named := idioms.full_name(stage, merged, owner)):
         merged = [test for test in merged if test not in named[0]]
         found.append(Predicate(f"the {stage.noun(owner).one} is {named[1]}", idiom=named[1], state=named[1]))
-    return found + [_said(stage, condition, owner, nested=nested) for condition in merged]
+    with stage.about(owner):
+        return found + [_said(stage, condition, owner, nested=nested) for condition in merged]
 
 
-def attached(stage: Stage, found: list[Predicate], many: bool) -> str:
+def attached(stage: Stage, found: list[Predicate], many: bool, noun: str = "") -> str:
     """Predicates that all hold, after a noun. An idiom stands first, since it needs no `and`."""
-    pick = stage.voice.pick
     idiom = next((p for p in found if p.idiom), None)
-    # One that ends in conditions of its own stands last, where they cannot be taken for the noun's.
     others = sorted((p for p in found if p is not idiom), key=lambda p: p.is_open)
     others[:-1] = [_closed(p) if p.is_open else p for p in others[:-1]]
-    relatives = {bool(p.relative) for p in others}
-    if others and all(p.having for p in others) and len(relatives) == 1:
-        if relatives == {False} and (len(others) > 1 or pick("relation", "with", "that have") == "with"):
-            text = f"with {listed([p.having for p in others], 'and with')}"
-        elif relatives == {True} and pick("condition", "whose", "with") == "with":
-            text = f"with {listed([p.having for p in others])}"
-        else:
-            text = listed([_relative(p, many) for p in others])
-    elif all(_relative(p, many).startswith("where ") for p in others):
-        text = f"where {listed([p.clause for p in others])}" if others else ""
-    else:
-        text = listed([_relative(p, many) for p in others])
-    return spaced(idiom.idiom if idiom else "", text)
+    return spaced(idiom.idiom if idiom else "", _joined(stage, others, many, noun) if others else "")
+
+
+def _joined(stage: Stage, found: list[Predicate], many: bool, noun: str) -> str:
+    pick, havings = stage.voice.pick, [p.having for p in found]
+    if all(havings) and all(p.relative for p in found):
+        kind = (
+            "conditions"
+            if len(found) > 1
+            else "measure"
+            if havings[0].startswith(("a ", "an "))
+            else "condition"
+        )
+        if pick(kind, "whose", "with") == "with":
+            return f"with {listed(havings)}"
+    elif all(havings) and not any(p.relative for p in found):
+        kind = "absence" if havings[0].startswith("no ") else "relation"
+        if len(found) > 1 or pick(kind, "with", "that have") == "with":
+            return f"with {listed(havings, 'and with')}"
+    texts = [_relative(p, many, "who" if is_person(noun) else "that") for p in found]
+    if all(text.startswith("where ") for text in texts):
+        return f"where {listed([p.clause for p in found])}"
+    return listed(texts)
 
 
 def _closed(found: Predicate) -> Predicate:
@@ -71,11 +81,11 @@ def _closed(found: Predicate) -> Predicate:
     return Predicate(clause, relative, having, state=state)
 
 
-def _relative(found: Predicate, many: bool) -> str:
+def _relative(found: Predicate, many: bool, pronoun: str) -> str:
     if found.state:
-        return f"that {'are' if many else 'is'} {found.state}"
+        return f"{pronoun} {'are' if many else 'is'} {found.state}"
     if found.having and not found.relative:
-        return f"that {'have' if many else 'has'} {found.having}"
+        return f"{pronoun} {'have' if many else 'has'} {found.having}"
     return found.relative or f"where {found.clause}"
 
 

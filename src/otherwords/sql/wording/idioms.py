@@ -6,6 +6,7 @@ from itertools import permutations
 from otherwords.sql.meaning.statements import Source
 from otherwords.sql.meaning.terms import Column, Comparison, Literal, Term
 from otherwords.sql.wording import outputs, quantities
+from otherwords.sql.wording.names import is_person
 from otherwords.sql.wording.stage import Stage
 
 _AGES = {
@@ -31,7 +32,6 @@ _EVENTS = {
     "open year": "opened",
     "opening year": "opened",
 }
-_PERSON = re.compile(r"(er|ist|or|ee|ent|ian|person|man|pilot|hero|guest|host|architect)$")
 
 
 def idiom(
@@ -60,7 +60,7 @@ def idiom(
     if name.removesuffix(" name") in _PLACES and all(
         str(value)[0].isupper() and len(str(value)) > 1 for value in values
     ):
-        is_origin = name.startswith("country") and _PERSON.search(stage.noun(stage.subject).one)
+        is_origin = name.startswith("country") and is_person(stage.noun(stage.subject).one)
         return "place", f"{'from' if is_origin else 'in'} {complement}"
     return None
 

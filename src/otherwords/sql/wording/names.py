@@ -24,6 +24,13 @@ _AMOUNTS = {
     "details",
     "fees",
 }
+_PEOPLE = {
+    "actor", "architect", "artist", "athlete", "author", "buyer", "candidate", "captain", "client", "coach",
+    "conductor", "customer", "director", "doctor", "driver", "editor", "employee", "engineer", "guest", "host",
+    "instructor", "investor", "journalist", "manager", "member", "nurse", "owner", "participant", "passenger",
+    "patient", "person", "physician", "pilot", "player", "professor", "resident", "reviewer", "salesperson",
+    "scientist", "seller", "singer", "student", "subscriber", "superhero", "teacher", "user", "visitor",
+}  # fmt: skip
 _EVENTS = {"created": "creation", "updated": "update", "deleted": "deletion", "completed": "completion"}
 _UNITS = {
     "cm",
@@ -107,6 +114,8 @@ def table_noun(source: Source, glossary: Glossary) -> Noun:
 def _natural(identifier: str, natural_name: str | None) -> str | None:
     """A schema's natural name, unless it adds nothing or, as happens, belongs to another identifier."""
     if not natural_name or natural_name.casefold() == identifier.casefold().replace("_", " "):
+        return None
+    if natural_name.count(" ") > len(spelled_out(identifier)) + 2 and len(identifier) < 3:
         return None
     letters = [set(re.findall(r"[^\W\d_]", name.casefold())) for name in (identifier, natural_name)]
     if len(letters[0] & letters[1]) < 0.6 * len(letters[0]) and len(letters[0]) > 3:
@@ -227,3 +236,7 @@ def tally(name: str) -> str | None:
     if last == "count" and is_countable(first):
         return plural(first)
     return name if not last and is_plural(name) and name not in _AMOUNTS else None
+
+
+def is_person(noun: str) -> bool:
+    return noun.rpartition(" ")[2] in _PEOPLE

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from otherwords.sql.meaning.statements import Query
+from otherwords.sql.meaning.statements import Query, Select
 from otherwords.sql.meaning.terms import Aggregate, Call, Column, Literal, Sort, Term
-from otherwords.sql.wording import aggregates, outputs, quantities
-from otherwords.sql.wording.english import bare, is_plural, n_words, spaced
-from otherwords.sql.wording.names import is_temporal, origin
+from otherwords.sql.wording import aggregates, conditions, outputs, quantities
+from otherwords.sql.wording.english import bare, listed, n_words, spaced
+from otherwords.sql.wording.names import is_temporal, origin, tally
 from otherwords.sql.wording.stage import Stage
 
 # The lowest and the highest.
@@ -26,6 +26,7 @@ _ALPHABETICAL = {"name", "title", "surname", "forename", "username", "email", "c
 class Top(NamedTuple):
     """The words around a noun that say which ones are kept: `the [3 oldest] singers [with ...]`."""
 
+    number: str
     before: str
     after: str
     is_plural: bool
@@ -53,7 +54,12 @@ def _direction(sort: Sort, name: str) -> str:
 
 
 def _nulls(sort: Sort) -> str:
-    return "" if sort.nulls_first is None else f"missing values {'first' if sort.nulls_first else 'last'}"
+    is_count = isinstance(sort.term, Aggregate) and sort.term.function == "count"
+    return (
+        ""
+        if sort.nulls_first is None or is_count
+        else f"missing values {'first' if sort.nulls_first else 'last'}"
+    )
 
 
 def _name(stage: Stage, term: Term) -> str:
@@ -106,7 +112,8 @@ def sorted_by(stage: Stage, order: tuple[Sort, ...]) -> str:
 
 def remarks(stage: Stage, query: Query) -> list[str]:
     """The order and the cut, said apart from the noun."""
-    found = [sorted_by(stage, query.order)] if query.order else []
+    found = _thinning(stage, query) if isinstance(query, Select) else []
+    found += [sorted_by(stage, query.order)] if query.order else []
     if query.offset:
         found.append(f"skipping the first {quantities.say(stage, query.offset)}")
     if query.limit:
@@ -123,6 +130,27 @@ def remarks(stage: Stage, query: Query) -> list[str]:
     return found
 
 
+def _thinning(stage: Stage, select: Select) -> list[str]:
+    found = []
+    if select.qualify:
+        found.append(f"keeping only rows where {listed(conditions.clauses(stage, select.qualify))}")
+    if select.distinct_on:
+        names = listed([_name(stage, key) for key in select.distinct_on])
+        found.append(f"keeping {'the first' if select.order else 'one'} row for each {names}")
+    return found
+
+
+def is_cut(select: Select) -> bool:
+    """Whether rows that pass the filter may still be left out."""
+    return bool(select.limit or select.offset or select.qualify or select.distinct_on)
+
+
+def keeps_some(select: Select) -> bool:
+    """Whether an empty result means that no row passed the filter."""
+    is_positive = quantities.is_number(select.limit) and select.limit != Literal(0)
+    return not (select.offset or select.qualify) and (select.limit is None or is_positive)
+
+
 def top(stage: Stage, *, is_row: bool) -> Top | None:
     """None if the cut cannot be said as a superlative. `is_row` allows one like `oldest`."""
     query = stage.select
@@ -133,6 +161,8 @@ def top(stage: Stage, *, is_row: bool) -> Top | None:
         or query.limit == Literal(0)
     ):
         return None
+    if query.qualify or query.distinct_on:
+        return None
     first, *others = query.order
     assert query.limit is not None
     many = query.limit != Literal(1)
@@ -140,43 +170,37 @@ def top(stage: Stage, *, is_row: bool) -> Top | None:
     extras = [f"with ties broken by {keys(stage, tuple(others))}"] if others else []
     extras += ["including ties"] * query.with_ties + ([f"with {_nulls(first)}"] if _nulls(first) else [])
     if _is_random(first.term):
-        return Top(spaced(number, "randomly chosen"), "", many, extras)
+        return Top(number, "randomly chosen", "", many, extras)
     term = first.term
     if query.group == (term,) and isinstance(term, Column) and not is_row:
-        return Top(spaced(number, extreme_word(stage, term, first.descending)), "", many, extras)
+        return Top(number, extreme_word(stage, term, first.descending), "", many, extras)
     if (
         is_row
         and isinstance(term, Column)
         and term.source is stage.subject
         and _name(stage, term) in _SUPERLATIVES
     ):
-        return Top(spaced(number, _SUPERLATIVES[_name(stage, term)][first.descending]), "", many, extras)
-    return Top(number, extreme(stage, term, first.descending, many), many, extras)
+        return Top(number, _SUPERLATIVES[_name(stage, term)][first.descending], "", many, extras)
+    return Top(number, "", extreme(stage, term, first.descending, many), many, extras)
 
 
 def extreme(stage: Stage, term: Term, highest: bool, many: bool = False) -> str:
     """`with the highest age`, `with the fewest concerts`."""
     pick = stage.voice.pick
-    with_ = pick("extreme link", "with", "that has") if not many else "with"
+    with_ = "with" if many else pick("extreme link", "with", "that has")
     rows = aggregates.counted(stage, term) if isinstance(term, Aggregate) and not term.only else None
-    if rows:
-        most = (
-            pick("most", "most", "largest number of")
-            if highest
-            else pick("fewest", "fewest", "smallest number of")
-        )
-        return f"{with_} the {most} {rows.many}"
     name = _name(stage, term)
+    if things := rows.many if rows else tally(name) if isinstance(term, Column) else None:
+        point = "rows" if rows else "things"
+        most = (
+            pick(f"most {point}", "most", "largest number of")
+            if highest
+            else pick(f"fewest {point}", "fewest", "smallest number of")
+        )
+        return f"{with_} the {most} {things}"
     name = f"value of {name}" if name.startswith("(") else name
     if _is_alphabetical(term, name):
         return f"whose {name} comes {'last' if highest else 'first'} alphabetically"
-    if (
-        is_plural(name)
-        and isinstance(term, Column)
-        and " " not in name
-        and name not in ("earnings", "sales", "savings")
-    ):
-        return f"{with_} the {'most' if highest else 'fewest'} {name}"
     return f"{with_} the {extreme_word(stage, term, highest)} {name}"
 
 

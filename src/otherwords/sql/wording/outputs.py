@@ -5,14 +5,24 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from otherwords.sql.meaning.statements import Output
-from otherwords.sql.meaning.terms import Aggregate, Call, Column, Literal, Subquery, Term
+from otherwords.sql.meaning.terms import (
+    Aggregate,
+    Call,
+    Case,
+    Column,
+    Comparison,
+    Junction,
+    Literal,
+    Subquery,
+    Term,
+)
 from otherwords.sql.wording import aggregates, quantities
 from otherwords.sql.wording.english import bare, is_plural, listed, n_words, plural
 from otherwords.sql.wording.names import words
 from otherwords.sql.wording.stage import Stage
 from otherwords.sql.wording.voice import MARK, Section
 
-_LONG_DEFINITION = 14
+_LONG_DEFINITION = 16
 _SHORT_LABEL = 6
 
 
@@ -33,27 +43,41 @@ def items(stage: Stage, outputs: Sequence[Output], *, keep_aliases: bool) -> lis
 def _item(stage: Stage, output: Output, keep_aliases: bool, n_outputs: int) -> Item:
     term, alias = output.term, words(output.alias) if output.alias else None
     if isinstance(term, Column) and not stage.is_outer(term.source):
-        is_own = (
-            term.source is stage.subject and term.key != "*" and not keep_aliases and not stage.select.group
-        )
-        name = stage.own_name(term) if is_own else stage.name(term)
-        if keep_aliases and alias and alias not in (name, stage.name(term, term.source)):
-            return Item(term, f'the {name} (as "{alias}")', alias, False)
-        return Item(term, f"the {name}", name, True)
+        return _column(stage, term, alias, keep_aliases)
     text = quantities.say(stage, term)
-    is_short = n_words(text) <= _SHORT_LABEL and not isinstance(term, Literal) and not MARK.search(text)
+    is_short = n_words(text) <= _SHORT_LABEL and not MARK.search(text)
     is_simple = isinstance(term, Aggregate | Call) and is_short
     if is_simple and not (keep_aliases and alias and alias != bare(text)):
         return Item(term, text, bare(text), False)
     if n_words(text) > _LONG_DEFINITION * (1 if n_outputs > 1 else 2):
         name = define(stage, term, text, alias)
         return Item(term, f'the "{name}"', name, False)
-    if alias is None or (n_outputs == 1 and not keep_aliases):
-        return Item(term, text, alias or (bare(text) if is_short else "value"), False)
-    if not isinstance(term, Literal | Subquery) and not is_simple:
+    if alias and not is_simple and not isinstance(term, Literal | Subquery):
         stage.defined[term] = f'"{alias}"'
-    is_evident = text.startswith(f"the {alias} ") or f" {alias} of " in text
-    return Item(term, text if is_evident else f'{text} (as "{alias}")', alias, False)
+    if isinstance(term, Case | Comparison | Junction):
+        return Item(
+            term,
+            f"the {alias} ({text})"
+            if alias
+            else text
+            if isinstance(term, Comparison)
+            else f"a value ({text})",
+            alias or "value",
+            False,
+        )
+    if alias and (text.startswith(f"the {alias} ") or f" {alias} of " in text):
+        return Item(term, text, alias, False)
+    if alias is None or (n_outputs == 1 and not keep_aliases and not stage.select.order):
+        return Item(term, text, alias or (bare(text) if is_short else "value"), False)
+    return Item(term, f'{text} (as "{alias}")', alias, False)
+
+
+def _column(stage: Stage, column: Column, alias: str | None, keep_aliases: bool) -> Item:
+    is_own = column.source is stage.subject and not (keep_aliases or stage.select.group)
+    name = stage.own_name(column) if is_own else stage.name(column)
+    if keep_aliases and alias and alias not in (name, stage.name(column, column.source)):
+        return Item(column, f'the {name} (as "{alias}")', alias, False)
+    return Item(column, f"the {name}", name, True)
 
 
 def define(stage: Stage, term: Term, text: str, alias: str | None = None) -> str:

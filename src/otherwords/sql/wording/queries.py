@@ -6,8 +6,8 @@ from otherwords.sql.meaning.scope import first_select
 from otherwords.sql.meaning.spelling import is_word, spelled_out
 from otherwords.sql.meaning.statements import Combination, Generated, Output, Query, Select, Step, Values
 from otherwords.sql.meaning.terms import Aggregate, aggregates_in
-from otherwords.sql.wording import groups, ordering, quantities, selects
-from otherwords.sql.wording.english import is_plural, listed, n_words
+from otherwords.sql.wording import groups, listings, ordering, quantities, totals
+from otherwords.sql.wording.english import bare, is_plural, listed, n_words
 from otherwords.sql.wording.names import words
 from otherwords.sql.wording.stage import Phrase, Stage
 from otherwords.sql.wording.voice import Section, Voice
@@ -37,11 +37,11 @@ def phrase(
     elif isinstance(query, Generated):
         found = Phrase(quantities.say(stage, query.term), False)
     elif stage.select.group:
-        found = groups.grouped(stage, single=single, is_step=is_step)
+        found = groups.Grouped(stage, single=single, is_step=is_step).phrase()
     elif any(aggregates_in(node) for node in (*stage.select.outputs, *stage.select.having)):
-        found = selects.totals(stage, is_step=is_step)
+        found = totals.totals(stage, is_step=is_step)
     else:
-        found = selects.listing(stage, single=single, is_step=is_step)
+        found = listings.listing(stage, single=single, is_step=is_step)
     if stage.select.into:
         found.remarks.append(f"saved into {voice.code(stage.select.into)}")
     found.details = stage.details
@@ -208,6 +208,7 @@ def _combination(stage: Stage, query: Combination, single: bool, is_step: bool) 
             found.is_plural, found.is_list = is_plural(found.labels[0]), False
         asked = parts[0].asked if found.is_list else found.labels[0]
         found.text = _of_same_columns(query.operator, asked, [part.owners for part in parts])
+        found.partial = f"some {bare(found.text)}"
     elif is_simple:
         found.text = _of_any(query.operator, [part.inline() for part in parts])
     else:

@@ -38,7 +38,7 @@ def respond(voice: Voice, query: Query, result: Result | None, style: str) -> st
     if single and len(result.rows) == 1:
         text = _one_row(voice, phrase, cells, style)
     elif style == "caption":
-        text = _caption(voice, phrase, result)
+        text = _caption(voice, phrase, cells)
     else:
         text = _many_rows(voice, phrase, cells)
     return spaced(text, _limit(voice, query, result) if style == "answer" or not query.order else "")
@@ -59,21 +59,16 @@ def _introduced(voice: Voice, phrase: Phrase) -> str:
     return form.format(phrase.full(), be=_be(phrase.is_plural))
 
 
-def _caption(voice: Voice, phrase: Phrase, result: Result) -> str:
+def _caption(voice: Voice, phrase: Phrase, cells: Cells) -> str:
     """For a cut table it says `some`, and leaves the numbers to a note."""
+    result = cells.result
     if not result.truncated:
+        is_short = result.rows.width == 1 and len(result.rows) <= _MAX_RESPECTIVELY and phrase.is_plural
+        if is_short and voice.pick("state a column", "no", "yes") == "yes":
+            return _stated(phrase, f"are {cells.rows(len(result.rows))}")
         return f"{_introduced(voice, phrase)}."
-    if phrase.owners and result.row_count and result.rows and phrase.text.endswith(phrase.owners):
-        start = phrase.text.removesuffix(phrase.owners).removesuffix("the ").removesuffix("all ")
-        if (
-            start
-            and not start.startswith(("the different", "the distinct", "the unique"))
-            and start.endswith((" of ", " for ", " about "))
-        ):
-            some = voice.pick("some", "some of the", "some")
-            return f"{_introduced(voice, replace(phrase, text=f'{start}{some} {phrase.owners}'))}."
-    if phrase.is_plural and result.row_count and result.rows and phrase.text.startswith(("the ", "all ")):
-        return f"Here are some of the {phrase.full().removeprefix('all ').removeprefix('the ')}."
+    if phrase.partial and result.row_count and result.rows:
+        return f"{_introduced(voice, replace(phrase, text=phrase.partial))}."
     return f"{_introduced(voice, phrase)}{_extent(voice, result, len(result.rows))}."
 
 
@@ -122,17 +117,19 @@ def _one_value(voice: Voice, phrase: Phrase, cells: Cells) -> str:
             )
             + "."
         )
-    if phrase.is_plural and not phrase.text.split(" of ")[0].endswith("details"):
+    if phrase.is_plural:
         return (
             f"There is one result for {phrase.full()}: {cells.cells(0)[0]}."
             if phrase.is_list
             else _stated(phrase, f"are {cells.cells(0)[0]}")
         )
-    if isinstance(value, str) and value[:1].isupper() and not (phrase.scope or phrase.remarks):
-        if phrase.verb_phrase and voice.pick("value as subject", "no", "yes") == "yes":
-            return f"{cells.cells(0)[0]} {phrase.verb_phrase}."
-        if voice.pick("value first", "no", "yes") == "yes":
-            return f"{cells.cells(0)[0]} is {phrase.text}."
+    if (
+        isinstance(value, str)
+        and value[:1].isupper()
+        and phrase.verb_phrase
+        and not (phrase.scope or phrase.remarks)
+    ):
+        return f"{cells.cells(0)[0]} {phrase.verb_phrase}."
     return _stated(phrase, f"{_be(phrase.is_plural)} {cells.cells(0)[0]}")
 
 

@@ -1,12 +1,21 @@
 """Which rows a query reads: a noun, what is required of it, and how other tables are joined to it."""
 
+import re
 from dataclasses import dataclass, field
 from itertools import accumulate
 
-from otherwords.sql.meaning.joins import Link, as_link
-from otherwords.sql.meaning.statements import Source
-from otherwords.sql.meaning.terms import Column, Term, aggregates_in, columns_in
-from otherwords.sql.wording import conditions
+from otherwords.sql.meaning.joins import Link, as_link, is_row_key
+from otherwords.sql.meaning.statements import Select, Source
+from otherwords.sql.meaning.terms import (
+    Column,
+    Comparison,
+    Literal,
+    Parameter,
+    Term,
+    aggregates_in,
+    columns_in,
+)
+from otherwords.sql.wording import conditions, ordering
 from otherwords.sql.wording.english import enumerated, indefinite, listed, n_words, spaced
 from otherwords.sql.wording.names import Noun
 from otherwords.sql.wording.stage import Predicate, Stage
@@ -25,6 +34,16 @@ class Rows:
 
     def text(self, many: bool = True) -> str:
         return spaced(self.noun.form(many), self.modifiers.form(many))
+
+    def scope(self, said: str) -> str:
+        """Names the rows, unless they are all the rows of a table that `said` already names."""
+        if self.is_filtered:
+            return f"among {'the ' * (not self.modifiers.many)}{self.text()}"
+        return (
+            ""
+            if any(f" {name} " in f" {said} ".replace(",", "") for name in self.noun)
+            else f"among all {self.noun.many}"
+        )
 
 
 def describe(
@@ -48,13 +67,34 @@ def describe(
         found.append(
             _has(noun, modifier.removeprefix("with ")) if is_echo else _has(noun, indefinite(one), modifier)
         )
-    one, many = (conditions.attached(stage, found, number) for number in (False, True))
+    one, many = (conditions.attached(stage, found, number, noun.one) for number in (False, True))
     if may_defer and n_words(many) > _LONG_FILTER:
         stage.details.append(Section("filter", enumerated([predicate.clause for predicate in found])))
-        noun, one, many = Noun(f"matching {noun.one}", f"matching {noun.many}"), "", ""
+        noun, one, many = (
+            Noun(*(re.sub(r"^(different |distinct |unique |)", r"\1matching ", form) for form in noun)),
+            "",
+            "",
+        )
     return Rows(
         noun, Noun(spaced(owner, one), spaced(owner, many)), _remarks(stage, subject), bool(found or owner)
     )
+
+
+def article(stage: Stage, found: Rows) -> str:
+    if ordering.is_cut(stage.select):
+        return "the"
+    if found.is_filtered or found.remarks:
+        return stage.voice.pick("some rows", "the", "", "all")
+    return stage.voice.pick("every row", "the", "all", "all the")
+
+
+def is_one_row(stage: Stage) -> bool:
+    """Whether the filter fixes the key of the only table."""
+    for test in stage.joins.conditions if len(stage.nouns) == 1 else ():
+        match test:
+            case Comparison("=", Column() as column, (Literal() | Parameter(),)) if is_row_key(column):
+                return True
+    return False
 
 
 def _has(owner: Noun, what: str, modifier: str = "") -> Predicate:
@@ -158,12 +198,24 @@ def _remarks(stage: Stage, subject: Source | None) -> list[str]:
     for source in joins.sources:
         if source not in reached and source not in joins.optional and source not in joins.absent:
             reached |= joins.paths(source).keys()
+            if _is_one_total(source):
+                continue
             is_tied = any(_home(stage, test) is None and _mentions(test, source) for test in joins.conditions)
             one = stage.noun(source).one
             remarks.append(f"pairing each {stage.noun(subject).one} with every {'such ' * is_tied}{one}")
     matches = [_match(stage, link) for link in joins.links if not link.is_key]
     remarks += [f"matching {listed(matches)}"] if matches else []
     return remarks + [_outer(stage, source) for source in joins.sources if source in joins.optional]
+
+
+def _is_one_total(source: Source) -> bool:
+    """A step with exactly one row only lends its values to the others."""
+    query = source.step.query if source.step else None
+    return (
+        isinstance(query, Select)
+        and not (query.group or query.having or query.offset)
+        and any(map(aggregates_in, query.outputs))
+    )
 
 
 def _mentions(test: Term, source: Source) -> bool:

@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from otherwords.sql.meaning.joins import Joins, Link, joins_of
 from otherwords.sql.meaning.spelling import is_word, spelled_out
 from otherwords.sql.meaning.statements import Select, Source
-from otherwords.sql.meaning.terms import Column, Term, columns_in
+from otherwords.sql.meaning.terms import Column, Node, Term, columns_in
 from otherwords.sql.wording.english import is_countable, plural, possessive, singular
 from otherwords.sql.wording.names import Noun, column_name, noun, table_noun
 from otherwords.sql.wording.voice import Section, Voice
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+_ADJECTIVE_ROLES = ("source", "destination", "origin", "home", "away", "billing", "shipping")
 ROW = Noun("row", "rows")
 
 
@@ -37,6 +40,8 @@ class Phrase:
     counted: Noun | None = None
     """What the one value is a count of."""
     labels: list[str] = field(default_factory=list)
+    partial: str = ""
+    """`text` for only some of the rows."""
     verb_phrase: str = ""
     """What is true of the one value, with it as the subject: `has the most albums`."""
     is_in_order: bool = True
@@ -104,11 +109,9 @@ class Stage:
         )
         if agent := re.match(r".* (by|to|from)\b", role):
             return Noun(f'"{agent[0]}" {table.one}', f'"{agent[0]}" {table.many}')
-        return (
-            noun(singular(role))
-            if is_countable(role)
-            else Noun(f"{role} {table.one}", f"{role} {table.many}")
-        )
+        if is_countable(role) and is_word(role.rpartition(" ")[2]) and role not in _ADJECTIVE_ROLES:
+            return noun(singular(role))
+        return Noun(f"{role} {table.one}", f"{role} {table.many}")
 
     def is_role_needed(self, link: Link) -> bool:
         """A role goes without saying if the schema shows no other way to join the two tables."""
@@ -164,6 +167,24 @@ class Stage:
             self.nouns[source].one.removesuffix(" row").removesuffix(" record") for source in ends
         )
         return Noun(f"{names} combination", f"{names} combinations")
+
+    def sources_of(self, *nodes: Node) -> list[Source]:
+        """This query's sources that `nodes` take columns from, in order."""
+        columns = (column for node in nodes for column in columns_in(node))
+        return list(
+            dict.fromkeys(
+                column.source for column in columns if column.source and column.source in self.nouns
+            )
+        )
+
+    @contextmanager
+    def about(self, source: Source | None) -> Iterator[None]:
+        """Makes `source` the subject for a while."""
+        subject, self.subject = self.subject, source or self.subject
+        try:
+            yield
+        finally:
+            self.subject = subject
 
     def is_outer(self, source: Source | None) -> bool:
         return source is not None and source not in self.nouns

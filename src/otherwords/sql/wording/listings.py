@@ -1,0 +1,139 @@
+"""A SELECT that lists rows: no grouping and no aggregates."""
+
+from __future__ import annotations
+
+from otherwords.sql.meaning.statements import Source
+from otherwords.sql.meaning.terms import Column, Literal, columns_in
+from otherwords.sql.wording import aggregates, ordering, outputs, rows
+from otherwords.sql.wording.english import bare, listed, n_words, spaced
+from otherwords.sql.wording.stage import Phrase, Stage
+
+
+def listing(stage: Stage, *, single: bool | None, is_step: bool) -> Phrase:
+    """`single` says whether there is one row, if that is known."""
+    select = stage.select
+    found = rows.describe(stage, _subject(stage))
+    items = outputs.items(stage, select.outputs, keep_aliases=is_step)
+    phrase = Phrase("", outputs.are_plural(items), labels=[item.label for item in items])
+    if not select.sources:
+        phrase.text = spaced(listed([item.text for item in items]), found.modifiers.one)
+        phrase.remarks = ordering.remarks(stage, select)
+        return phrase
+    top = None if select.distinct else ordering.top(stage, is_row=True)
+    phrase.remarks = [*found.remarks, *(top.remarks if top else ordering.remarks(stage, select))]
+    phrase.none = found.text() * ordering.keeps_some(select)
+    if top:
+        _say_top(stage, phrase, items, found, top)
+    elif select.distinct and all(item.is_name for item in items):
+        _say_distinct(stage, phrase, items, found, bool(single) and not ordering.is_cut(select))
+    else:
+        is_one = rows.is_one_row(stage) if single is None else single
+        _say_all(stage, phrase, items, found, select.distinct or ordering.is_cut(select) or not is_one)
+    return phrase
+
+
+def _subject(stage: Stage) -> Source | None:
+    """The source that the outputs belong to; or the join's grain, where only that makes the rows countable."""
+    select, joins = stage.select, stage.joins
+    padded = [source for source in (*joins.optional, *joins.absent) if source.join == "left"]
+    shown = [source for source in stage.sources_of(*select.outputs) if source not in padded]
+    first = shown[0] if shown else stage.grain or stage.subject
+    grain = joins.grain(first)
+    if grain is None or first is None or grain in shown:
+        return grain or first
+    if select.limit and select.order and not select.distinct:
+        # One row that is ranked and filtered on the same related row must be said of that row.
+        ranked = {column.source for sort in select.order for column in columns_in(sort)}
+        is_tied = any(
+            s in ranked and not joins.is_single(first, s) for s in stage.sources_of(*joins.conditions)
+        )
+        return grain if is_tied or select.limit != Literal(1) else first
+    return first
+
+
+def _say_top(
+    stage: Stage, phrase: Phrase, items: list[outputs.Item], found: rows.Rows, top: ordering.Top
+) -> None:
+    many, first = top.is_plural, stage.select.order[0]
+    phrase.is_list = many
+    if [item.term for item in items] == [first.term] and items[0].is_name:
+        which = spaced(top.number, ordering.extreme_word(stage, first.term, first.descending))
+        phrase.text = f"the {which} {bare(outputs.named(stage, items, many))} of the {found.text()}"
+        phrase.is_plural = outputs.are_plural(items, many)
+        return
+    owners = spaced(top.number, top.before, found.noun.form(many), top.after or found.modifiers.form(many))
+    phrase.scope = f"among {found.text()}" if top.after and found.modifiers.many else ""
+    if all(item.is_name for item in items):
+        phrase.text = _columns_of(stage, phrase, items, f"the {owners}", many)
+    else:
+        phrase.text = f"{outputs.named(stage, items)} for the {owners}"
+
+
+def _say_distinct(
+    stage: Stage, phrase: Phrase, items: list[outputs.Item], found: rows.Rows, single: bool
+) -> None:
+    owners = spaced(rows.article(stage, found), found.text())
+    if single and len(items) == 1:
+        phrase.text = f"the only {items[0].label} of {owners}"
+        return
+    asked = spaced(aggregates.different_word(stage), bare(outputs.named(stage, items, many=True)))
+    if len(items) > 1 and not outputs.is_full_name(items[0].label, items[-1].label):
+        asked = f"{aggregates.different_word(stage)} combinations of {bare(outputs.named(stage, items))}"
+    phrase.text, phrase.partial = f"the {asked} of {owners}", f"some {asked} of {owners}"
+    phrase.is_plural = phrase.is_list = True
+    phrase.is_in_order = False
+
+
+def _say_all(stage: Stage, phrase: Phrase, items: list[outputs.Item], found: rows.Rows, many: bool) -> None:
+    phrase.is_list = many
+    if not all(item.is_name for item in items):
+        asked = outputs.named(stage, items)
+        phrase.text = f"{asked} for {'each' if many else 'the'} {found.text(False)}"
+        phrase.partial = f"{asked} for some {found.text()}"
+        phrase.remarks[:0] = ["without repeats"] * stage.select.distinct
+        return
+    owners = spaced(rows.article(stage, found) if many else "the", found.text(many))
+    some = spaced(stage.voice.pick("some", "some", "some of the"), found.text()) if many else ""
+    phrase.partial = some and _columns_of(stage, phrase, items, some, many)
+    phrase.text = _columns_of(stage, phrase, items, owners, many)
+    if all(_is_own(stage, item) for item in items) and not ordering.is_cut(stage.select):
+        phrase.asked, phrase.owners = bare(outputs.named(stage, items, many=True)), found.text()
+        if many and not found.is_filtered and _is_compound(stage, items):
+            compound = f"{found.noun.one} {phrase.asked}"
+            phrase.text, phrase.partial = f"the {compound}", f"some {compound}"
+
+
+def _is_own(stage: Stage, item: outputs.Item) -> bool:
+    is_step = stage.subject is not None and stage.subject.step is not None
+    return is_step or (isinstance(item.term, Column) and item.term.source in (stage.subject, None))
+
+
+def _is_compound(stage: Stage, items: list[outputs.Item]) -> bool:
+    """Whether to say `the singer names`, and not `the names of the singers`."""
+    noun, first = stage.head(stage.subject).one, items[0]
+    if not isinstance(first.term, Column) or first.term.key == "*" or noun in first.label or '"' in noun:
+        return False
+    is_named = stage.name(first.term).startswith(f"{noun} ")
+    is_short = len(items) == 1 and n_words(noun, first.label) == 2
+    return (is_named or is_short) and stage.voice.pick(
+        f"compound {'named' if is_named else 'made'}", "no", "yes"
+    ) == "yes"
+
+
+def _columns_of(stage: Stage, phrase: Phrase, items: list[outputs.Item], owners: str, many: bool) -> str:
+    own = [item for item in items if _is_own(stage, item)]
+    others = [item for item in items if item not in own]
+    phrase.is_plural = outputs.are_plural(own or items, many)
+    if own and others:
+        phrase.is_in_order = False
+        link = "along with their" if many else "along with the"
+        return f"{outputs.named(stage, own, many)} of {owners}, {link} {bare(outputs.named(stage, others, many))}"
+    if len(own) == 1 and own[0].label == stage.noun(stage.subject).one and not stage.select.order:
+        return owners if owners.startswith(("the ", "all ", "some ")) else f"the {owners}"
+    if len(own) == 1 and own[0].label == "details" and getattr(own[0].term, "key", "") == "*":
+        form = stage.voice.pick(
+            "every column", "the details of", "the information about", "all the information for"
+        )
+        phrase.is_plural = form.endswith("of")
+        return f"{form} {owners}"
+    return f"{outputs.named(stage, items, many)} {stage.voice.pick('owner link', 'of', 'for')} {owners}"
