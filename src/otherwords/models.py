@@ -32,7 +32,8 @@ def load(
     for wanted, own in (source, translator.source), (target, translator.target):
         if wanted and base_language(wanted) != base_language(own):
             raise InputError(
-                f"translates from {translator.source} to {translator.target}. Change --from and --to, or the model.",
+                f"translates from {translator.source} to {translator.target}. "
+                "Change --from and --to, or the model.",
                 model,
             )
     return translator

@@ -7,10 +7,14 @@ from typing import Protocol
 
 from otherwords.neural.casing import TITLE, UPPER, first_word_start, fold, mark_case, restore_case
 from otherwords.neural.engine import Ids
-from otherwords.neural.spans import FAMILIAR, PLACEHOLDERS, SPAN, WordCounts, is_literal, replace_span
+from otherwords.neural.spans import FAMILIAR, PLACEHOLDERS, SPAN, Span, WordCounts, is_literal, replace_span
 from otherwords.text.subwords import Subwords
 
 _RARE = 5
+_SHORTEST_STEM = 4
+_CHARACTERS_A_SUBWORD = 2.6
+_INNER_CAPITAL = re.compile("[a-z][A-Z]")
+_LATIN = re.compile("[A-Za-zÀ-ɏḀ-ỿ]+")
 _RESERVED = re.compile("[\ue000-\ue01f▁]")
 _PLACEHOLDER = re.compile("[\ue010-\ue01f]")
 
@@ -69,15 +73,23 @@ class SubwordCodec:
         ids = self.subwords.encode(fold(read))
         return Source(text, ids, sorted(copied), [span[0] for span in hidden], doubts)
 
-    def _must_hide(self, span: re.Match[str], names_show: bool) -> bool:
+    def _must_hide(self, span: Span, names_show: bool) -> bool:
         word, count = span[0], self.counts[span[0]]
-        if span.lastgroup != "word":
+        if span.lastgroup != "word" or _INNER_CAPITAL.search(word):
             return count < FAMILIAR or bool(_RESERVED.search(word))
         if count:
             return False
-        opens = span.start() == first_word_start(span.string)
-        is_name = names_show and word[opens:].lower() != word[opens:]
-        return is_name or not any(map(self.subwords.can_spell, fold(word)))
+        inner = word[span.start() == first_word_start(span.string) :]
+        if (names_show and inner != inner.lower()) or not any(map(self.subwords.can_spell, fold(word))):
+            return True
+        return bool(_LATIN.fullmatch(word)) and self._looks_foreign(fold(word))
+
+    def _looks_foreign(self, word: str) -> bool:
+        """Where case says nothing, a name shows by having no known stem, and by needing many subwords."""
+        stems = (word[:length] for length in range(max(_SHORTEST_STEM, min(len(word) - 3, 6)), len(word)))
+        if any(map(self.counts.__getitem__, stems)):
+            return False
+        return 1 < len(word) < _CHARACTERS_A_SUBWORD * len(self.subwords.encode(word))
 
     def target(self, text: str, source: Source) -> list[int]:
         for span, placeholder in zip(source.hidden, PLACEHOLDERS, strict=False):

@@ -52,7 +52,8 @@ class Int8Engine:
     def _in_batches(
         self, sources: Sequence[Ids], width: int, run: Callable[[list[int]], list[Any]]
     ) -> list[Any]:
-        batches, results = list(by_length(sources, _BATCH_TOKENS // width)), {}
+        batches = list(by_length(sources, _BATCH_TOKENS // width))
+        results: dict[int, Any] = {}
         with progress.step("Translating", len(sources)) as advance:
             done = thread_map(run, batches, min(self._threads, len(batches) or 1))
             for batch, found in zip(batches, done, strict=True):
@@ -94,7 +95,8 @@ class Int8Engine:
     def sample(self, sources: Sequence[Ids], temperature: float, seed: int) -> list[list[Hypothesis]]:
         # A worker thread reads the seed only once, so repeatable samples need a new one, and only one.
         ctranslate2.set_random_seed(seed % 2**31)
-        translator, found = self._open(1), {}
+        translator = self._open(1)
+        found: dict[int, list[Hypothesis]] = {}
         options = {"beam_size": 1, "sampling_topk": 0, "sampling_temperature": temperature}
         for batch in by_length(sources, _BATCH_TOKENS):
             found.update(zip(batch, self._decode(translator, sources, batch, **options), strict=True))

@@ -3,12 +3,12 @@
 Each such span reaches the network as a placeholder, and is put back in the output.
 """
 
-import re
 import zlib
 from collections import Counter
 from collections.abc import Iterable
 
 import numpy as np
+import regex
 from numpy.typing import NDArray
 
 from otherwords.neural.casing import fold
@@ -17,17 +17,18 @@ PLACEHOLDERS = tuple(chr(0xE010 + index) for index in range(6))
 # A number or symbol seen this often is translated like a word: "1 cat" and "2 cats" differ in grammar.
 FAMILIAR = 20
 
-SPAN = re.compile(
+SPAN = regex.compile(
     r"""(?P<address>(?:https?://|www\.)\S*[\w/] | (?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+)
       | (?P<markup></?\w+/?> | &\#?\w+; | \{\w*\} | %[sd]\b)
-      | (?P<number>\d+(?:[.,:/-]\d+)* | [^\W\d]+[\d_]\w*)
-      | (?P<word>[^\W\d_]+)
-      | (?P<symbol>(?:[^\w\s.,;:!?¿¡'"‘’“”«»()…–—。、？！-]|_)+)""",
-    re.VERBOSE,
+      | (?P<number>\d+(?:[.,:/-]\d+)* | [A-Za-z]++[\d_][A-Za-z\d_]*)
+      | (?P<word>\p{L}[\p{L}\p{M}\u200c]*)
+      | (?P<symbol>(?:[^\p{L}\d\s\p{P}]|[\[\]{}\#%&*/@\\_§¶•])+)""",
+    regex.VERBOSE,
 )
+Span = regex.Match[str]
 
 
-def is_literal(span: re.Match[str]) -> bool:
+def is_literal(span: Span) -> bool:
     """Whether a translation must have this span as it is. `$` and `%` may be put into words."""
     return span.lastgroup != "word" and span[0] not in "$€£%"
 

@@ -156,12 +156,13 @@ def _has_words(piece: str) -> bool:
 
 
 def _parts(source: Source) -> list[str]:
-    """The spans to copy and the text between them or, if there are none, about half the words each."""
+    """Cut around its symbols; failing those, around one name or number; failing that, into halves."""
     text = source.text
     if not source.copied:
         return split_line(text, lambda part: len(part.split()), (len(text.split()) + 1) // 2)
+    symbols = [span for span in source.copied if not text[span[0]].isalnum()]
     cuts = {0, len(text)}
-    for start, end in source.copied:
+    for start, end in symbols or [source.copied[len(source.copied) // 2]]:
         cuts |= {start, end + text.startswith(" ", end)}
     return [text[start:end] for start, end in pairwise(sorted(cuts))]
 

@@ -11,6 +11,7 @@ import sentencepiece
 
 PAD, UNKNOWN, START, END = range(4)
 _N_BYTES = 256
+_MOST_LINES = 2_000_000
 
 
 class Subwords:
@@ -28,6 +29,7 @@ class Subwords:
     def learn(cls, lines: Iterable[str], size: int, symbols: Sequence[str] = ()) -> "Subwords":
         """`size` is shrunk to what the text allows, or grown to hold its alphabet. `symbols` stay whole."""
         lines = list(lines)
+        lines = lines[:: len(lines) // _MOST_LINES | 1]  # an odd stride, since two languages may alternate
         alphabet = set().union(*lines)
         model = io.BytesIO()
         sentencepiece.SentencePieceTrainer.train(

@@ -57,7 +57,7 @@ class HubCodec:
             unreadable = [
                 span for span in spans if self._unknown in self._numbered(self._source.encode(span[0]))
             ]
-        # These models write numbers as the target language does, and guess well at a word with one odd letter.
+        # These models write numbers as the target language does, and cope with one odd letter in a word.
         copied = {span.span() for span in spans if is_literal(span) and span.lastgroup != "number"}
         copied |= {
             span.span() for span in unreadable if span.lastgroup != "word" or self._is_foreign(span[0])

@@ -43,8 +43,9 @@ def fetch(name: str) -> Path:
     except Exception as error:  # the hub's client lets its HTTP library's errors through
         reason = (str(error).strip().splitlines() or [type(error).__name__])[0]
         raise ModelError(
-            f"is not a folder, and could not be downloaded from Hugging Face ({reason}). Check the name and the "
-            "connection, set HF_TOKEN if the model is private, or download it elsewhere and pass its folder.",
+            f"is not a folder, and could not be downloaded from Hugging Face ({reason}). "
+            "Check the name and the connection, set HF_TOKEN if the model is private, "
+            "or download it elsewhere and pass its folder.",
             name,
         ) from None
     return folder
@@ -110,9 +111,18 @@ def describe(original: Path, name: str, writer: ModelWriter) -> None:
 
 def convert_weights(original: Path, name: str, writer: ModelWriter) -> None:
     """Write `int8/`, after `describe`."""
-    folder = writer.path / "int8"
+    names = json.loads(writer.file("tokens.json").read_text("utf-8"))
+
+    class Converter(TransformersConverter):  # type: ignore[misc]
+        def load_tokenizer(self, *arguments: Any, **options: Any) -> Any:
+            """M2M's tokeniser leaves its language tokens out of its vocabulary, so give it ours."""
+            tokenizer = super().load_tokenizer(*arguments, **options)
+            tokenizer.get_vocab = lambda: {text: token for token, text in enumerate(names)}
+            tokenizer.num_madeup_words = 0
+            return tokenizer
+
     with reading(name):
-        TransformersConverter(str(original)).convert(str(folder), quantization="int8")
+        Converter(str(original)).convert(str(writer.path / "int8"), quantization="int8")
 
 
 def _languages(config: Any, tokenizer: Any, language_tokens: list[str], name: str) -> dict[str, Any]:

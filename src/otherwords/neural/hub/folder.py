@@ -11,6 +11,7 @@ import logging
 import re
 from pathlib import Path
 
+from otherwords.cache import cache_folder
 from otherwords.errors import InputError
 from otherwords.files.lines import StrPath
 from otherwords.files.model_folder import MANIFEST, ModelFolder, open_model, write_model
@@ -56,8 +57,6 @@ def load_hub(
 
 
 def _converted(name: str) -> ModelFolder:
-    from otherwords.kernel import cache_folder
-
     path = cache_folder() / "models" / _cache_name(name)
     if not (path / MANIFEST).is_file():
         require_converter(f"the first use of {name}")

@@ -25,7 +25,10 @@ def choose_prompt(languages: dict[str, Any], source: str | None, target: str | N
     tokens           a token for each language tag
     both_sides       whether those tokens name the source too (M2M, NLLB), or only the target (Marian)
     """
-    source, target = languages.get("source") or source or "en", languages.get("target") or target
+    source, target = (
+        _either(languages.get("source"), source) or "en",
+        _either(languages.get("target"), target),
+    )
     if tasks := languages.get("tasks"):
         task = f"{base_language(source)}>{base_language(target)}" if target else None
         if task not in tasks or target is None:
@@ -40,6 +43,11 @@ def choose_prompt(languages: dict[str, Any], source: str | None, target: str | N
     if languages["both_sides"]:
         return Prompt(source, target, "", (_token(tokens, source, name),), target_token)
     return Prompt(source, target, "", target_token)
+
+
+def _either(own: str | None, wanted: str | None) -> str | None:
+    """The model's own language, or the variety of it that is wanted."""
+    return own if own and not (wanted and base_language(wanted) == base_language(own)) else wanted
 
 
 def prompt_for(folder: ModelFolder, source: str | None, target: str | None) -> Prompt:

@@ -63,6 +63,7 @@ def open_devices(name: str = "auto", threads: int | None = None) -> Iterator[Dev
     distributed.init_process_group("nccl" if device.type == "cuda" else "gloo")
     try:
         yield Devices(device, distributed.get_rank(), distributed.get_world_size())
+        distributed.barrier()  # the leader will delete the run's files
     finally:
         distributed.destroy_process_group()
 

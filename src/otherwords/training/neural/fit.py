@@ -18,6 +18,7 @@ from otherwords.files.model_folder import check_replaceable
 from otherwords.models import kind_of
 from otherwords.neural.search import TorchEngine
 from otherwords.neural.weights import Weights, average
+from otherwords.training.neural.batches import Examples
 from otherwords.training.neural.curves import draw_curves
 from otherwords.training.neural.devices import open_devices
 from otherwords.training.neural.examples import DevSet, Material, as_examples
@@ -45,17 +46,14 @@ def fit(
         network, pairs = start.prepare(material, settings)
         examples = as_examples(pairs, material.weights, settings.max_tokens)
         dev = DevSet(material.dev, start.codec, settings.max_tokens)
-        folder = _work_folder(
-            output, [asdict(settings), start.identity, material.dev], pairs, list(material.weights)
-        )
         del pairs
+        folder = _work_folder(output, examples, [asdict(settings), start.identity, material.dev])
         engine = TorchEngine([network], start.growth)
         run = Run(network, examples, settings, devices, folder, lambda: dev.measure(engine))
         if devices.leads:
-            size = sum(weight.numel() for weight in network.parameters()) / 1e6
-            log.info(
-                "Training %.1f million weights for %d steps on %s.", size, settings.steps, devices.device
-            )
+            size = f"{sum(weight.numel() for weight in network.parameters()):,} weights"
+            languages = f"{material.source} to {material.target}"
+            log.info("Training %s, %s, for %d steps on %s.", languages, size, settings.steps, devices.device)
         run.train()
     if devices.leads:
         _finish(run, start, material, output, base)
@@ -82,9 +80,11 @@ def _settings(material: Material, given: Mapping[str, Any], start: Start) -> Set
     return choose_settings({**given, **start.fixed}, n_pairs, n_words, start.defaults)
 
 
-def _work_folder(output: StrPath, *inputs: Any) -> Path:
+def _work_folder(output: StrPath, examples: Examples, rest: Any) -> Path:
     """Named after all that decides the result, so that a changed run neither resumes nor loses an old one."""
-    digest = hashlib.sha256(json.dumps(inputs).encode())
+    digest = hashlib.sha256(json.dumps(rest).encode())
+    for array in (*examples.source, *examples.target, examples.weights):
+        digest.update(array.data)
     final = Path(output).resolve()
     return final.with_name(f"{final.name}.training") / digest.hexdigest()[:16]
 

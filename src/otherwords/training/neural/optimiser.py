@@ -6,7 +6,7 @@ one works in the network's precision, since bfloat16 is very slow on processors 
 """
 
 import torch
-from torch import Tensor, distributed
+from torch import Tensor, distributed, nn
 
 from otherwords.neural.network import Network
 
@@ -37,13 +37,13 @@ class Optimiser:
         self._gradient = torch.zeros(sum(sizes), device=network.device)
         for weight, part in zip(self.weights.values(), self._gradient.split(sizes), strict=True):
             weight.grad = part.view_as(weight)
+        tables = {
+            f"{name}.weight" for name, part in network.named_modules() if isinstance(part, nn.Embedding)
+        }
         self._momenta = {
             name: torch.zeros_like(weight)
             for name, weight in self.weights.items()
-            if muon
-            and weight.ndim == 2
-            and max(weight.shape) <= 8 * min(weight.shape)
-            and name != "embedding"
+            if muon and weight.ndim == 2 and name not in {"embedding", *tables}
         }
         rest = [weight for name, weight in self.weights.items() if name not in self._momenta]
         groups = [

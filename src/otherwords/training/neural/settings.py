@@ -124,7 +124,7 @@ PRESETS: dict[str, dict[str, Any]] = {
 }
 
 # By the number of target words, up to the first figure: the network, its dropout and batch, and the epochs.
-_SIZES = (
+_SIZES: tuple[tuple[float, dict[str, int], float, int, int], ...] = (
     (
         30_000,
         {"vocabulary": 1000, "width": 128, "encoder_layers": 2, "decoder_layers": 1, "feed_forward": 384},

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from otherwords.errors import InputError
 from otherwords.files.atomic import refuse_overwriting
 from otherwords.files.lines import StrPath
-from otherwords.files.model_folder import check_replaceable
+from otherwords.files.model_folder import MANIFEST, check_replaceable, read_manifest
 from otherwords.files.staple import WeightedSet
 from otherwords.neural.extras import require_train_extra
 from otherwords.text.languages import language_tag
@@ -23,8 +24,8 @@ def train_neural(
     inputs: Sequence[StrPath],
     output: StrPath,
     *,
-    source: str = "en",
-    target: str = "pt",
+    source: str | None = None,
+    target: str | None = None,
     dev: StrPath | None = None,
     exclude: Sequence[StrPath] = (),
     base: StrPath | None = None,
@@ -36,7 +37,9 @@ def train_neural(
     threads: int | None = None,
 ) -> None:
     """Train a model, or fine-tune `base`. Called again after an interruption, it goes on where it was."""
-    source, target, given = language_tag(source), language_tag(target), given_settings(preset, settings or {})
+    usual_source, usual_target = _languages_of(base)
+    source, target = language_tag(source or usual_source), language_tag(target or usual_target)
+    given = given_settings(preset, settings or {})
     require_train_extra("training a neural model", "matplotlib")
     refuse_overwriting(output, [*input_files([*inputs, dev, *exclude], source, target), base])
     check_replaceable(output)
@@ -53,6 +56,13 @@ def train_neural(
     provenance = {**data.summary, "licence": licence}
     material = Material(source, target, list(weights), list(weights.values()), references, provenance)
     fit(material, output, given, base=base, device=device, threads=threads)
+
+
+def _languages_of(base: StrPath | None) -> tuple[str, str]:
+    """Those of a model that was trained here; else English and Portuguese."""
+    manifest = read_manifest(base) if base and (Path(base) / MANIFEST).is_file() else {}
+    known = manifest.get("prompt", manifest)
+    return known.get("source", "en"), known.get("target", "pt")
 
 
 def _pair_weights(data: Data) -> dict[tuple[str, str], float]:

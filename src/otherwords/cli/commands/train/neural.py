@@ -3,7 +3,7 @@ from typing import Annotated, Literal
 import typer
 
 from otherwords.cli.groups import command
-from otherwords.cli.options import From, Threads, To
+from otherwords.cli.options import Threads
 from otherwords.files.corpus import CORPUS_HELP
 
 app = command()
@@ -24,8 +24,12 @@ def neural(
     output: Annotated[
         str, typer.Option("--output", "-o", metavar="MODEL", help="The model folder to write.")
     ],
-    source: From = "en",
-    target: To = "pt",
+    source: Annotated[
+        str | None, typer.Option("--from", metavar="LANG", help="[default: the base's, or en]")
+    ] = None,
+    target: Annotated[
+        str | None, typer.Option("--to", metavar="LANG", help="[default: the base's, or pt]")
+    ] = None,
     dev: Annotated[
         str | None,
         typer.Option(metavar="FILE", help="Pairs or STAPLE sets to validate on. [default: a held-out slice]"),
