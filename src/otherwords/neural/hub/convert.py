@@ -109,20 +109,34 @@ def describe(original: Path, name: str, writer: ModelWriter) -> None:
     )
 
 
+class _Converter(TransformersConverter):  # type: ignore[misc]
+    def __init__(self, original: Path, tokens: list[str]):
+        super().__init__(str(original))
+        self._tokens = tokens
+
+    def load_tokenizer(self, *arguments: Any, **options: Any) -> Any:
+        """M2M's tokeniser leaves its language tokens out of its vocabulary, so give it ours."""
+        tokenizer = super().load_tokenizer(*arguments, **options)
+        tokenizer.get_vocab = lambda: {text: token for token, text in enumerate(self._tokens)}
+        tokenizer.num_madeup_words = 0
+        return tokenizer
+
+    def load_model(self, *arguments: Any, **options: Any) -> Any:
+        """CTranslate2 starts Marian's decoder from zeros, but fine-tuning moves the start token's embedding
+        away from them. Adding it to the first position's encoding gives the same input."""
+        model = super().load_model(*arguments, **options)
+        if model.config.model_type == "marian":
+            decoder = model.get_decoder()
+            start = decoder.embed_tokens.weight.data[model.config.decoder_start_token_id]
+            decoder.embed_positions.weight.data[0] += start * decoder.embed_scale
+        return model
+
+
 def convert_weights(original: Path, name: str, writer: ModelWriter) -> None:
     """Write `int8/`, after `describe`."""
-    names = json.loads(writer.file("tokens.json").read_text("utf-8"))
-
-    class Converter(TransformersConverter):  # type: ignore[misc]
-        def load_tokenizer(self, *arguments: Any, **options: Any) -> Any:
-            """M2M's tokeniser leaves its language tokens out of its vocabulary, so give it ours."""
-            tokenizer = super().load_tokenizer(*arguments, **options)
-            tokenizer.get_vocab = lambda: {text: token for token, text in enumerate(names)}
-            tokenizer.num_madeup_words = 0
-            return tokenizer
-
+    converter = _Converter(original, json.loads(writer.file("tokens.json").read_text("utf-8")))
     with reading(name):
-        Converter(str(original)).convert(str(writer.path / "int8"), quantization="int8")
+        converter.convert(str(writer.path / "int8"), quantization="int8")
 
 
 def _languages(config: Any, tokenizer: Any, language_tokens: list[str], name: str) -> dict[str, Any]:
