@@ -16,6 +16,8 @@ from otherwords.answers.variation.synonyms import Thesaurus
 from otherwords.errors import InputError
 from otherwords.text.languages import base_language, language_tag
 
+_MOST_LISTED = 30
+
 
 class Note(NamedTuple):
     """A `read`, `mark`, `agree` or `fix` statement. `apply` takes a sentence and the cells of each group."""
@@ -38,7 +40,9 @@ class Variety:
 
 def suggestion(name: str, known: list[str]) -> str:
     close = get_close_matches(name, known, 1)
-    return f"Did you mean {close[0]}?" if close else f"Use one of: {', '.join(known)}."
+    if close:
+        return f"Did you mean {close[0]}?"
+    return f"Use one of: {', '.join(known)}." if 0 < len(known) <= _MOST_LISTED else "Check its spelling."
 
 
 class Grammar:
@@ -56,6 +60,7 @@ class Grammar:
         self.notes: list[Note] = []
         self.rules: dict[str, Rule] = {}
         self.disabled: set[str] = set()
+        self.trusted: set[str] = set()
         self.thesaurus = Thesaurus(self.morphology, self.joins)
         self.substitutions = Substitutions(self.morphology)
 

@@ -12,7 +12,7 @@ from otherwords.answers.variation.read_rules import read_rule_file
 from otherwords.answers.variation.render import Renderer
 from otherwords.answers.variation.rules import Proposal
 from otherwords.answers.variation.sentence import Sentence
-from otherwords.answers.variation.substitutions import shared_ends
+from otherwords.answers.variation.substitutions import DEFAULT_PRIOR, shared_ends
 from otherwords.answers.variation.tokens import split_words
 from otherwords.files.lines import StrPath
 from otherwords.text.languages import base_language
@@ -73,9 +73,13 @@ class Pack:
         for choice, edit in chain(
             *by_rule, grammar.thesaurus.propose(sentence), grammar.substitutions.propose(sentence)
         ):
-            if choice.kind in off or choice.rule in grammar.disabled or not edit.allowed:
+            # A rule's further outputs are named `rule>output`.
+            names = (choice.rule, choice.rule.partition(">")[0])
+            if choice.kind in off or not grammar.disabled.isdisjoint(names) or not edit.allowed:
                 continue
-            if choice.variety and not self.variety:
+            if not grammar.trusted.isdisjoint(names):
+                choice.prior, choice.authored = DEFAULT_PRIOR, True
+            elif choice.variety and not self.variety:
                 choice.prior *= grammar.varieties[choice.variety].share
             if not self.variety or choice.variety in ("", self.variety):
                 yield choice, edit

@@ -1,7 +1,7 @@
 """Reads a rule file into a grammar. The format is described in docs/language-packs.md."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from otherwords.answers.variation import read_words
 from otherwords.answers.variation.edits import WORD
@@ -200,12 +200,19 @@ def _swap(grammar: Grammar, statement: Statement) -> None:
     grammar.substitutions.add(swap, grammar.authored)
 
 
+def _trust(grammar: Grammar, statement: Statement) -> None:
+    grammar.trusted.update(_rule_names(grammar, statement))
+
+
 def _disable(grammar: Grammar, statement: Statement) -> None:
+    grammar.disabled.update(_rule_names(grammar, statement))
+
+
+def _rule_names(grammar: Grammar, statement: Statement) -> Iterator[str]:
     for name in (name.strip() for name in statement.text.split(",")):
         if ":" not in name and name not in grammar.rules:
-            raise InputError(f"there is no rule {name!r}. {suggestion(name, list(grammar.rules)[:400])}")
-        grammar.disabled.add(name)
-        grammar.rules.pop(name, None)
+            raise InputError(f"there is no rule {name!r}. {suggestion(name, list(grammar.rules))}")
+        yield name
 
 
 _READERS: dict[str, Callable[[Grammar, Statement], None]] = {
@@ -229,6 +236,7 @@ _READERS: dict[str, Callable[[Grammar, Statement], None]] = {
     "sets": read_words.read_synonyms,
     "sign": _sign,
     "swap": _swap,
+    "trust": _trust,
     "variety": _variety,
     "version": _version,
     "whole": read_words.read_whole,

@@ -15,6 +15,7 @@ from otherwords.errors import InputError
 Proposal = tuple[Choice, Edit]
 
 STAY, VERBATIM, MOVE, REPLACE, FOLLOW, NEW = "$", "=", "^", "@", "~", ""
+_OWN_WORD = "_"
 
 _GROUP = re.compile(r"([$=^])(\d+)((?:\.[^.]+)*)")
 _NEW_WORD = re.compile(r'(?:"([^"]+)"|([^.@~$^="]+))((?:\.[^.@~]+)*)(?:([@~])(\d+))?')
@@ -67,7 +68,7 @@ def parse_step(text: str, n_groups: int, morphology: Morphology) -> Step:
     if unknown := [tag for tag in tags if tag not in morphology.feature_of and tag not in morphology.parts]:
         raise InputError(f"{unknown[0]!r} in {text!r} is not a value of any `feature`. Check its spelling.")
     lexeme = morphology.lexeme(word.lower(), tags) if word and (tags or action != NEW) else None
-    if word and tags and lexeme is None:
+    if word not in ("", _OWN_WORD) and tags and lexeme is None:
         raise InputError(f"{word!r} cannot be inflected. Declare it first, in a `words` line.")
     return Step(action, int(number) - 1, morphology.values(tags), word, lexeme)
 
@@ -132,8 +133,10 @@ def _arrange(edit: Edit, groups: list[range], steps: list[Step], kind: str) -> b
 
 def _stay(edit: Edit, cells: range, step: Step) -> None:
     if step.action == REPLACE:
-        edit.reword(cells, (_word(step, cells[0]),))
-        edit.changes.update(edit.sentence.variable(cells[0], feature) for feature in step.values)
+        own = edit.sentence.cells[cells[0]].readings[0].lexeme
+        word = Word("", own, cells[0], step.values) if step.text == _OWN_WORD else _word(step, cells[0])
+        edit.reword(cells, (word,))
+        edit.changes.update((cells[0], feature) for feature in step.values)
     else:
         if step.action == VERBATIM or not step.values:
             edit.keep(cells, verbatim=step.action == VERBATIM)
