@@ -4,12 +4,14 @@ import html
 import re
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
+from functools import partial
 from typing import Any
 
 from otherwords.sql.notes.note import Note
 from otherwords.sql.wording.english import capitalised
 from otherwords.sql.wording.voice import MARK, Mention, Section
 
+_TAGS = {"sql": "code", "literal": "span"}
 # What Markdown, or a chat window's maths, mentions and automatic links, could act on.
 _MARKDOWN_SPECIAL = re.compile(r"[\\`*_\[\]<>&|~$#@]|:(?=//)|(?<=www)\.|^[-+=]|(?<=^\d)[.)]")
 
@@ -18,8 +20,8 @@ _MARKDOWN_SPECIAL = re.compile(r"[\\`*_\[\]<>&|~$#@]|:(?=//)|(?<=www)\.|^[-+=]|(
 class Trace:
     """Where the value at `text[start:end]` came from.
 
-    `kind` is `cell` (with `row` and `column`, from 0), `literal` (in the query), `row_count`, `shown` (the
-    number of rows given or stated), `column_count`, or a `column`'s `minimum`, `maximum` or number of `nulls`.
+    `kind` is `cell` (with `row` and `column`, from 0), `literal` (in the query), `row_count`, `shown`
+    (how many rows are given or stated), `column_count`, or a `column`'s `minimum`, `maximum` or `nulls`.
     """
 
     text: str
@@ -113,26 +115,24 @@ class Description:
     def html(self) -> str:
         """An HTML fragment with the text and notes."""
 
-        def value(mention: Mention) -> str:
-            tag = {"sql": "code", "literal": "span"}.get(mention.kind, "strong")
-            return f"<{tag}>{html.escape(mention.text)}</{tag}>"
+        def tagged(tag: str, text: str) -> str:
+            return f"<{tag}>{html.escape(text)}</{tag}>"
 
         def text(marked: str) -> str:
-            return self._draft.filled(marked, html.escape, value)
-
-        def items(sections: tuple[Section, ...], tag: str) -> str:
-            steps = (
-                f"<li>{_step(s, lambda name: f'<em>{html.escape(name)}</em>', text)}{items(s.details, 'ul')}</li>"
-                for s in sections
+            return self._draft.filled(
+                marked, html.escape, lambda m: tagged(_TAGS.get(m.kind, "strong"), m.text)
             )
-            return f"<{tag}>{''.join(steps)}</{tag}>" if sections else ""
 
-        notes = "".join(
-            f'<p class="note"><small>Note: {html.escape(note.text)}</small></p>' for note in self.notes
-        )
+        def steps(sections: tuple[Section, ...], tag: str) -> str:
+            items = (
+                _step(step, partial(tagged, "em"), text) + steps(step.details, "ul") for step in sections
+            )
+            return f"<{tag}><li>{'</li><li>'.join(items)}</li></{tag}>" if sections else ""
+
+        body = f"<p>{text(self._draft.lead)}</p>{steps(self._draft.sections, 'ol')}"
+        notes = "".join(f'<p class="note">Note: {html.escape(note.text)}</p>' for note in self.notes)
         # The last two classes keep Jupyter from reading $...$ as maths.
-        classes = "otherwords tex2jax_ignore mathjax_ignore"
-        return f'<div class="{classes}"><p>{text(self._draft.lead)}</p>{items(self._draft.sections, "ol")}{notes}</div>'
+        return f'<div class="otherwords tex2jax_ignore mathjax_ignore">{body}{notes}</div>'
 
     def _repr_html_(self) -> str:
         return self.html()

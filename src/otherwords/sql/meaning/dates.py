@@ -71,6 +71,8 @@ def shifted(term: Term, amount: Term, unit: str, sign: str = "+") -> Term:
     if isinstance(amount, Literal) and re.fullmatch(r"[+-]?\d{1,18}", str(amount.value)):
         number = int(str(amount.value)) * (1 if sign == "+" else -1)
         amount, sign = Literal(abs(number)), "-" if number < 0 else "+"
+    if isinstance(amount, Call) and amount.function == "neg":
+        amount, sign = amount.arguments[0], "-" if sign == "+" else "+"
     # T-SQL truncates a date by adding whole units to day zero.
     if term == Literal(0) and isinstance(amount, Call) and amount.function == f"{unit}s between":
         start, end = amount.arguments
@@ -117,7 +119,7 @@ def _with_unit(action: str, node: exp.Expr, read: Read) -> Term | None:
     if action == "diff":
         return Call(f"{unit}s between", (other, date), f"the number of {unit}s from {{0}} to {{1}}")
     if isinstance(other, Interval):
-        other, unit = other.amount, other.unit
+        return shifted(date, other.amount, other.unit, "+" if action == "add" else "-")
     return shifted(date, other, unit, "+" if action == "add" else "-")
 
 

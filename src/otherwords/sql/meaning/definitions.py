@@ -68,7 +68,8 @@ class _Reader:
         if isinstance(target, exp.Index):
             parameters = target.args["params"]
             self.unknown += leftovers(parameters, {"columns", "using"}, self.scope)
-            index = f"{'a unique' if tree.args.get('unique') else 'an'} index {self.name(target) if target.this else ''}"
+            article = "a unique" if tree.args.get("unique") else "an"
+            index = f"{article} index {self.name(target) if target.this else ''}"
             keys = [
                 key.this if key.this.key == "column" else self.computed(key.this)
                 for key in parameters.args["columns"]

@@ -6,9 +6,9 @@ from dataclasses import replace
 from decimal import Decimal, InvalidOperation
 from typing import Any
 
-from sqlglot import exp
+from sqlglot import Dialect, exp
 
-from otherwords.sql.meaning import dates
+from otherwords.sql.meaning import aggregation, dates
 from otherwords.sql.meaning.functions import function_name, look_up
 from otherwords.sql.meaning.scope import Scope
 from otherwords.sql.meaning.statements import Query
@@ -16,14 +16,12 @@ from otherwords.sql.meaning.terms import (
     MIRRORED,
     NULL,
     OPPOSITE,
-    Aggregate,
     Arithmetic,
     Call,
     Case,
     Column,
     Comparison,
     Exists,
-    Frame,
     Interval,
     Junction,
     Literal,
@@ -31,9 +29,6 @@ from otherwords.sql.meaning.terms import (
     Sort,
     Subquery,
     Term,
-    Unknown,
-    Window,
-    all_of,
     conjuncts,
 )
 
@@ -93,7 +88,7 @@ class Expressions:
     def sorts(
         self, order: exp.Expr | None, read: Callable[[exp.Expr], Term] | None = None
     ) -> tuple[Sort, ...]:
-        sorts = []
+        sorts: list[Sort] = []
         for node in order.expressions if order else ():
             descending, first = bool(node.args.get("desc")), bool(node.args.get("nulls_first"))
             is_default = first == self.scope.nulls_first(descending)
@@ -119,7 +114,7 @@ class Expressions:
         if isinstance(node, exp.And | exp.Or):
             operator = "and" if isinstance(node, exp.And) != negated else "or"
             conditions: list[Term] = []
-            for operand in node.flatten():  # type: ignore[no-untyped-call]
+            for operand in node.flatten():
                 read = self.condition(operand, negated)
                 is_same = isinstance(read, Junction) and read.operator == operator
                 conditions += read.conditions if isinstance(read, Junction) and is_same else [read]
@@ -318,83 +313,26 @@ class Expressions:
         return Arithmetic(operator, (first, *rest)) if rest else first
 
     def _read_dpipe(self, node: exp.DPipe) -> Term:
-        return Call("concat", self.terms(list(node.flatten())), "{all} run together")  # type: ignore[no-untyped-call]
+        return Call("concat", self.terms(list(node.flatten())), "{all} run together")
+
+    _read_withingroup = aggregation.read_within_group
+    _read_filter = aggregation.read_filter
+    _read_window = aggregation.read_window
 
     def _function(self, node: exp.Expr) -> Term | None:
         name = function_name(node)
         if name not in _WINDOW_ONLY and (isinstance(node, exp.AggFunc) or name in ("total", "stdevp", "var")):
-            return self._aggregate(name, node)
+            return aggregation.read_aggregate(self, name, node)
         if found := dates.read_date(name, node, self.term):
             return found
         if isinstance(node, exp.Substring) and node.text("start") == "1" and node.args.get("length"):
             name, node = "left", exp.Left(this=node.this.copy(), expression=node.args["length"].copy())
         entry = look_up(name, node)
+        if entry and node.key in ("timetostr", "strtodate", "strtotime") and entry[1][1].is_string:
+            # sqlglot has turned the format into its own notation.
+            written = Dialect.get_or_raise(self.scope.dialect).generator().format_time(node) or ""
+            return Call(name, (self.term(node.this), Literal(written.strip("'"))), entry[0])
         return Call(name, self.terms(entry[1]), entry[0]) if entry else None
-
-    def _aggregate(self, name: str, node: exp.Expr, **replaced: exp.Expr) -> Term | None:
-        inner = replaced.get("this") or (
-            node.expressions[0] if node.key == "anonymous" and node.expressions else node.this
-        )
-        order: tuple[Sort, ...] = ()
-        if isinstance(inner, exp.Order):
-            inner, order = inner.this, self.sorts(inner)
-        distinct = isinstance(inner, exp.Distinct)
-        if distinct:
-            items = self.terms(inner.expressions)
-            argument = items[0] if len(items) == 1 else Call("tuple", items, "the combination of {all}")
-        else:
-            argument = self.term(inner) if isinstance(inner, exp.Expr) else Literal(1)
-        if name == "countif":
-            return Aggregate("count", None, only=self.condition(inner))
-        if name in ("count", "sum", "total", "avg", "min", "max"):
-            return _simplified(Aggregate("sum" if name == "total" else name, argument, distinct))
-        entry = look_up(name, node, **replaced)
-        return entry and Aggregate(name, argument, distinct, None, entry[0], self.terms(entry[1][1:]), order)
-
-    def _read_withingroup(self, node: exp.WithinGroup) -> Term | None:
-        function, sorts = node.this, self.sorts(node.expression)
-        if isinstance(function, exp.PercentileCont | exp.PercentileDisc | exp.Mode):
-            fraction = {"expression": function.this} if function.this else {}
-            term = self._aggregate(
-                function.key, function, this=node.expression.expressions[0].this, **fraction
-            )
-            if (
-                isinstance(term, Aggregate)
-                and function.key == "percentilecont"
-                and term.extras == (Literal(Decimal("0.5")),)
-            ):
-                return Aggregate("median", term.argument, gloss="the median {0:bare}")
-            return None if sorts[0].descending else term
-        term = self.term(function)
-        return replace(term, order=sorts) if isinstance(term, Aggregate) else None
-
-    def _read_filter(self, node: exp.Filter) -> Term | None:
-        term = self.term(node.this)
-        if not isinstance(term, Aggregate):
-            return None
-        return replace(term, only=all_of((*conjuncts(term.only), self.condition(node.expression.this))))
-
-    def _read_window(self, node: exp.Window) -> Term | None:
-        base = self.scope.windows.get(node.text("alias").casefold())
-        given = {
-            key: value for window in (base, node) if window for key, value in window.args.items() if value
-        }
-        function, spec = self.term(node.this), given.get("spec")
-        if isinstance(function, Unknown) or (spec and spec.args.get("exclude")):
-            return None
-        frame = spec and Frame(
-            spec.text("kind").lower(), self._bound(spec, "start"), self._bound(spec, "end")
-        )
-        return Window(
-            function, self.terms(given.get("partition_by", [])), self.sorts(given.get("order")), frame
-        )
-
-    def _bound(self, spec: exp.Expr, key: str) -> Term | None:
-        bound = spec.args.get(key) or "CURRENT ROW"
-        if isinstance(bound, str):
-            return None if bound.upper() == "UNBOUNDED" else Literal(0)
-        side = "before" if spec.text(f"{key}_side").lower() == "preceding" else "after"
-        return Call(side, (self.term(bound),), f"{{0}} {side}")
 
 
 _ALWAYS = (Comparison("=", Literal(1), (Literal(1),)), Comparison("true", Literal(True)))
@@ -411,24 +349,3 @@ def _without_zero_guard(divisor: Term) -> Term:
     if isinstance(divisor, Call) and divisor.function == "nullif" and divisor.arguments[1] == Literal(0):
         return divisor.arguments[0]
     return divisor
-
-
-def _simplified(aggregate: Aggregate) -> Aggregate:
-    """Recognises `sum(CASE WHEN c THEN 1 ELSE 0 END)` and its kin as aggregates of the rows where `c` holds."""
-    function, argument, only = aggregate.function, aggregate.argument, None
-    if function in ("sum", "avg") and isinstance(argument, Comparison | Junction):
-        argument = Case((argument,), (Literal(1),), Literal(0))
-    if isinstance(argument, Case) and len(argument.conditions) == 1:
-        is_indicator = (argument.values[0], argument.default) == (Literal(1), Literal(0))
-        if function == "avg" and is_indicator and not aggregate.distinct:
-            return Aggregate("share", None, only=argument.conditions[0])
-        if argument.default == NULL or (function == "sum" and argument.default == Literal(0)):
-            argument, only = argument.values[0], argument.conditions[0]
-    is_row = (isinstance(argument, Literal) and argument != NULL) or (
-        isinstance(argument, Column) and argument.key == "*"
-    )
-    if not aggregate.distinct and (
-        (function == "count" and is_row) or (function == "sum" and argument == Literal(1))
-    ):
-        return Aggregate("count", None, only=only)
-    return Aggregate(function, argument, aggregate.distinct, only)

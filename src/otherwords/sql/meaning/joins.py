@@ -103,7 +103,7 @@ def _looks_like_key(child: Column, parent: Column, to_one: bool) -> bool:
     if (child.source.name, child.key) == (parent.source.name, parent.key):
         return False
     words, parent_words = column_words(child), column_words(parent)
-    is_named = bool(KEY_WORDS.intersection(words[-1:])) or child.key.endswith("id")
+    is_named = bool(KEY_WORDS.intersection(words[-1:])) or child.key.endswith(("id", "by"))
     if words == parent_words or child.key == parent.key:
         return is_named or to_one
     if is_named and _stems(words) == _stems((*table_words(parent.source.name), *parent_words)):

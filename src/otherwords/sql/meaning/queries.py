@@ -87,8 +87,8 @@ def read_steps(node: exp.Expr, scope: Scope) -> tuple[Step, ...]:
     for cte in clause.expressions if clause else ():
         step = Step(cte.alias, tuple(cte.alias_column_names))
         # T-SQL and SQLite recurse without the keyword.
-        may_recurse = clause and (clause.args.get("recursive") or isinstance(cte.this, exp.Union))
-        if may_recurse and not (scope.schema.table(step.name) and not clause.args.get("recursive")):
+        is_declared = cte.parent.args.get("recursive")
+        if is_declared or (isinstance(cte.this, exp.Union) and not scope.schema.table(step.name)):
             scope.steps[step.name.casefold()] = step
         step.query = read_query(cte.this, scope)
         step.recursive = any(isinstance(part, Source) and part.step is step for part in step.query.walk())

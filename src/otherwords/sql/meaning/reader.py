@@ -39,7 +39,8 @@ def read(trees: list[exp.Expr], schema: Schema, dialect: str | None) -> list[Sta
     """One meaning for each statement, except that a variable set once to a constant is replaced by it."""
     assigned = [_variables(tree) for tree in trees]
     n_times = Counter(name.casefold() for pairs in assigned for name, value in pairs if value)
-    statements, variables = [], dict[str, Term]()
+    statements: list[Statement] = []
+    variables: dict[str, Term] = {}
     for tree, pairs in zip(trees, assigned, strict=True):
         scope = Scope(schema, tree.meta.get("dialect", dialect), dialect in (None, "sqlite"), variables)
         assignments = []

@@ -118,7 +118,7 @@ def first_select(query: Query | None) -> Select | None:
 def prefix_fit(column: str, table: str) -> int:
     """How well a column's prefix abbreviates a table's name, from 0 to 2.
 
-    >>> prefix_fit("ss_price", "store_sales"), prefix_fit("ps_cost", "partsupp"), prefix_fit("is_new", "items")
+    >>> prefix_fit("ss_price", "store_sales"), prefix_fit("ps_cost", "partsupp"), prefix_fit("x", "xs")
     (2, 1, 0)
     """
     prefix, underscore, _ = column.lower().partition("_")

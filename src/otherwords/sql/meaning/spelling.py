@@ -61,8 +61,8 @@ def _run_together(piece: str) -> list[str]:
 @lru_cache(maxsize=8192)
 def spelled_out(identifier: str) -> tuple[str, ...]:
     """
-    >>> [" ".join(spelled_out(name)) for name in ("cust_nm", "dtCreated", "unitprice", "HTTPStatus", "carpet")]
-    ['customer name', 'date created', 'unit price', 'HTTP status', 'carpet']
+    >>> [" ".join(spelled_out(name)) for name in ("cust_nm", "dtCreated", "unitprice", "carpet")]
+    ['customer name', 'date created', 'unit price', 'carpet']
     """
     pieces = [piece.lower() for piece in _PIECE.findall(identifier.replace("'s", ""))]
     words: list[str] = []

@@ -95,6 +95,8 @@ def _unfiltered(stage: Stage, term: Aggregate, argument: Term) -> str:
         values = spaced(different, values_of(name))
     else:
         values = quantities.operand(stage, argument)
+        if isinstance(argument, Call) and argument.gloss.startswith("{0}") and not values.startswith("("):
+            values = f"({values})"
         if different or term.function == "count":
             values = spaced(different, "values of", values)
     if term.function == "count":
@@ -112,12 +114,11 @@ def share(stage: Stage, part: Term, whole: Term, word: str) -> str | None:
     rows = counted(stage, whole)
     if rows and rows == counted(stage, part):
         return f"the {word} of {rows.many} {conditions.modifier(stage, conjuncts(part.only), stage.grain)}"
-    if replace(part, only=None) == whole and whole.function == "count":
-        values = aggregate(stage, whole).removeprefix("the number of ")
-        return f"the {word} of {values} where {conditions.clause(stage, part.only)}"
-    if replace(part, only=None) == whole and whole.function == "sum":
-        return f"the {word} of {aggregate(stage, whole)} that comes from rows where {conditions.clause(stage, part.only)}"
-    return None
+    if replace(part, only=None) != whole or whole.function not in ("count", "sum"):
+        return None
+    of = aggregate(stage, whole)
+    of = of.removeprefix("the number of ") if whole.function == "count" else f"{of} that comes from rows"
+    return f"the {word} of {of} where {conditions.clause(stage, part.only)}"
 
 
 def window(stage: Stage, term: Window) -> str:

@@ -73,7 +73,8 @@ def _insert(voice: Voice, insert: Insert) -> str:
     names = [bare(quantities.say(stage, column)) for column in insert.columns]
     if isinstance(source, Values) and len(source.cells) == len(names):
         pairs = zip(names, insert.columns, source.cells, strict=True)
-        text = f"adds {indefinite(noun.one)} with {listed([f'{name} {quantities.operand(stage, cell, column)}' for name, column, cell in pairs])}"
+        cells = [f"{name} {quantities.operand(stage, cell, column)}" for name, column, cell in pairs]
+        text = f"adds {indefinite(noun.one)} with {listed(cells)}"
     else:
         given = (
             queries.value_rows(stage, source)

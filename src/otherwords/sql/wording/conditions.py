@@ -24,7 +24,12 @@ def clauses(stage: Stage, conditions: Sequence[Term]) -> list[str]:
 
 def modifier(stage: Stage, conditions: Sequence[Term], owner: Source | None, *, many: bool = True) -> str:
     """What follows the noun of `owner`: `whose age is above 30`, `with no concerts`."""
-    return attached(stage, predicates(stage, conditions, owner), many)
+    return attached(stage, unmistakable(predicates(stage, conditions, owner)), many)
+
+
+def unmistakable(found: list[Predicate]) -> list[Predicate]:
+    """Inside another phrase, only `whose` shows that a second condition is on the same noun."""
+    return [replace(p, having="") if p.relative and len(found) > 1 else p for p in found]
 
 
 def predicates(
@@ -36,7 +41,11 @@ def predicates(
         merged = [test for test in merged if test not in named[0]]
         found.append(Predicate(f"the {stage.noun(owner).one} is {named[1]}", idiom=named[1], state=named[1]))
     with stage.about(owner):
-        return found + [_said(stage, condition, owner, nested=nested) for condition in merged]
+        said = [_said(stage, condition, owner, nested=nested) for condition in merged]
+    for predicate in said:
+        shared = _with_shared_start([found[-1], predicate], "and") if found else None
+        found[len(found) - bool(shared) :] = [shared or predicate]
+    return found
 
 
 def attached(stage: Stage, found: list[Predicate], many: bool, noun: str = "") -> str:
@@ -64,7 +73,7 @@ def _joined(stage: Stage, found: list[Predicate], many: bool, noun: str) -> str:
         if len(found) > 1 or pick(kind, "with", "that have") == "with":
             return f"with {listed(havings, 'and with')}"
     texts = [_relative(p, many, "who" if is_person(noun) else "that") for p in found]
-    if all(text.startswith("where ") for text in texts):
+    if all(text.startswith("where ") for text in texts) or any(text.startswith("where (") for text in texts):
         return f"where {listed([p.clause for p in found])}"
     return listed(texts)
 
@@ -101,7 +110,7 @@ def _said(stage: Stage, condition: Term, owner: Source | None, *, nested: bool =
     parts = [_said(stage, part, owner, nested=True) for part in merged]
     parts[:-1] = [_closed(part) if part.is_open else part for part in parts[:-1]]
     is_open = parts[-1].is_open
-    if joiner == " or " and (shared := _with_shared_start(parts)):
+    if joiner == " or " and (shared := _with_shared_start(parts, "or")):
         return shared
     text = joiner.join(part.clause for part in parts)
     if nested:  # Brackets keep the grouping of AND and OR beyond doubt.
@@ -113,18 +122,24 @@ def _said(stage: Stage, condition: Term, owner: Source | None, *, nested: bool =
     return Predicate(text, is_open=is_open)
 
 
-def _with_shared_start(parts: list[Predicate]) -> Predicate | None:
+def _with_shared_start(parts: list[Predicate], conjunction: str) -> Predicate | None:
     """`the city contains "a" or "b"`. A negation is left alone, since `not a or b` reads as `neither`."""
-    starts = {(p.clause.removesuffix(p.complement), p.relative.removesuffix(p.complement)) for p in parts}
-    clause_start, relative_start = starts.pop()
-    if (
-        starts
-        or any(p.is_open for p in parts)
-        or not all(p.complement and "not " not in p.clause and " and " not in p.complement for p in parts)
-    ):
+    if any(not p.complement or p.is_open or p.idiom or " not " in p.clause for p in parts):
         return None
-    ends = listed([part.complement for part in parts], "or")
-    return Predicate(clause_start + ends, relative_start and relative_start + ends)
+    if any(word in p.complement.replace("on or ", "") for p in parts for word in (" and ", " or ")):
+        return None
+    forms = [(p.clause, p.relative, p.having) for p in parts]
+    starts = [
+        [text.removesuffix(p.complement) for text in texts] for p, texts in zip(parts, forms, strict=True)
+    ]
+    ends = listed([part.complement for part in parts], conjunction).replace(
+        f", {conjunction} ", f" {conjunction} "
+    )
+    clause, relative, having = (
+        column[0] + ends if len(set(column)) == 1 and column[0].endswith(" ") else ""
+        for column in zip(*starts, strict=True)
+    )
+    return Predicate(clause, relative, having) if clause and (relative or not parts[0].having) else None
 
 
 def _merged(operator: str, conditions: Sequence[Term]) -> list[Term]:

@@ -109,6 +109,8 @@ def indefinite(noun: str) -> str:
     """
     if is_plural(noun):
         return noun
+    if noun.startswith("other "):
+        return f"an{noun}"
     has_vowel_sound = re.match(r'"?(?:(?!u[nst][aeiu]|eu|one\b)[aeiou]|hour|hon|[AEFHILMNORSX][A-Z])', noun)
     return f"{'an' if has_vowel_sound else 'a'} {noun}"
 

@@ -29,7 +29,7 @@ class Grouped:
         self.keys = [item for item in self.items if not self.entity and group_keys.is_key(stage, item.term)]
         self.others = [item for item in self.items if item not in self.keys]
         self.noun = stage.head(self.entity) if self.entity else group_keys.noun(stage, self.keys)
-        self.having = _having(stage)
+        self.having = _having(stage, self.noun.one)
         self.top = None if select.groupings or select.distinct else ordering.top(stage, is_row=False)
         self.many = self.top.is_plural if self.top else not (single and select.having and not select.limit)
         self.is_filter_said = self._take_in_filter()
@@ -121,6 +121,7 @@ class Grouped:
         if not (self.top and self.keys):
             phrase.text, phrase.is_plural = f"{asked} for {self._groups()}", outputs.are_plural(self.others)
         elif [item.term for item in self.others] == [self.stage.select.order[0].term] and "(as " not in asked:
+            phrase.ranked = phrase.text
             phrase.text += f", along with {'those figures' if self.many else 'that figure'}"
         else:
             phrase.text += f", along with {asked}{' for each' * self.many}"
@@ -135,6 +136,7 @@ class Grouped:
             is_measure
             and not found.is_filtered
             and asked.endswith(last.label)
+            and not asked.endswith(self.stage.counted().many)
             and found.scope(f"{asked} {self.noun.one}")
         ):
             asked = f"{asked} of the {found.noun.many}"
@@ -150,9 +152,9 @@ class Grouped:
         )
 
 
-def _having(stage: Stage) -> Noun:
+def _having(stage: Stage, noun: str) -> Noun:
     found = conditions.predicates(stage, stage.select.having, None)
-    one, many = (conditions.attached(stage, found, number) for number in (False, True))
+    one, many = (conditions.attached(stage, found, number, noun) for number in (False, True))
     if n_words(many) <= _LONG_HAVING:
         return Noun(one, many)
     stage.details.append(Section("group filter", enumerated([predicate.clause for predicate in found])))

@@ -6,6 +6,7 @@ from itertools import permutations
 from otherwords.sql.meaning.statements import Source
 from otherwords.sql.meaning.terms import Column, Comparison, Literal, Term
 from otherwords.sql.wording import outputs, quantities
+from otherwords.sql.wording.english import spaced
 from otherwords.sql.wording.names import is_person
 from otherwords.sql.wording.stage import Stage
 
@@ -19,7 +20,7 @@ _AGES = {
 _PLACES = {"country", "city", "state", "continent", "region", "county", "district", "location", "building"}
 _EVENTS = {
     "year": "",
-    "date": "dated",
+    "date": "",
     "birth year": "born",
     "birth date": "born",
     "date of birth": "born",
@@ -38,31 +39,34 @@ def idiom(
     stage: Stage, test: Comparison, column: Column, name: str, complement: str
 ) -> tuple[str, str] | None:
     """The kind of idiom and its text, if there is one. `complement` would follow `is`."""
-    operator, values = (
-        test.operator,
-        [term.value if isinstance(term, Literal) else None for term in test.right],
-    )
-    if test.negated or operator == "!=" or not values or None in values and name not in _EVENTS:
+    operator = test.operator
+    if test.negated or operator == "!=" or not test.right:
         return None
-    is_text = (
-        operator in ("=", "in") and column is test.left and all(isinstance(v, str) and v for v in values)
-    )
     if name == "age" and operator in _AGES and quantities.is_number(test.right[0]) and column is test.left:
-        return "age", _AGES[operator].format(quantities.say(stage, test.right[0]))
-    if name in _EVENTS and (when := _when(test, name, complement)):
-        return "time", f"{_EVENTS[name] or 'from' * (not when.startswith('in '))} {when}".lstrip()
-    if not is_text:
+        return "age", _AGES[operator].format(quantities.say(stage, test.right[0], column))
+    participle = re.fullmatch(r"(?:date|time) (\w+ed)|(\w+ed) (?:date|time)", name)
+    event = participle[participle.lastindex or 0] if participle else _EVENTS.get(name)
+    if event is not None and (when := _when(test, name, complement)):
+        return "time", spaced(event or "from" * (not when.startswith(("in ", "on "))), when)
+    is_text = all(
+        isinstance(term, Literal) and isinstance(term.value, str) and term.value for term in test.right
+    )
+    if not (is_text and operator in ("=", "in") and column is test.left):
         return None
     if name in ("name", "title"):
         return name, f"{name}d {complement}"
     if agent := re.fullmatch(r'"(\w+(?:ed|en) (?:by|to))" value', name):
         return "agent", f"{agent[1]} {complement}"
-    if name.removesuffix(" name") in _PLACES and all(
-        str(value)[0].isupper() and len(str(value)) > 1 for value in values
-    ):
+    if is_place(name.removesuffix(" name"), test):
         is_origin = name.startswith("country") and is_person(stage.noun(stage.subject).one)
         return "place", f"{'from' if is_origin else 'in'} {complement}"
     return None
+
+
+def is_place(kind: str, test: Comparison) -> bool:
+    return kind in _PLACES and all(
+        re.match(r"[A-Z].", str(getattr(term, "value", ""))) for term in test.right
+    )
 
 
 def _when(test: Comparison, name: str, complement: str) -> str | None:
@@ -70,7 +74,7 @@ def _when(test: Comparison, name: str, complement: str) -> str | None:
         return complement
     years = [isinstance(term, Literal) and re.fullmatch(r"[12]\d{3}", str(term.value)) for term in test.right]
     if name.endswith(("year", "founded")) and all(years):
-        between = complement if _EVENTS[name] else None
+        between = complement if name != "year" else None
         return {"=": f"in {complement}", "in": f"in {complement}", "between": between}.get(test.operator)
     return None
 

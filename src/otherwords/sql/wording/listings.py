@@ -33,7 +33,7 @@ def listing(stage: Stage, *, single: bool | None, is_step: bool) -> Phrase:
 
 
 def _subject(stage: Stage) -> Source | None:
-    """The source that the outputs belong to; or the join's grain, where only that makes the rows countable."""
+    """The source that the outputs belong to; or the join's grain, if its rows are what is ranked."""
     select, joins = stage.select, stage.joins
     padded = [source for source in (*joins.optional, *joins.absent) if source.join == "left"]
     shown = [source for source in stage.sources_of(*select.outputs) if source not in padded]
@@ -61,8 +61,14 @@ def _say_top(
         phrase.text = f"the {which} {bare(outputs.named(stage, items, many))} of the {found.text()}"
         phrase.is_plural = outputs.are_plural(items, many)
         return
-    owners = spaced(top.number, top.before, found.noun.form(many), top.after or found.modifiers.form(many))
-    phrase.scope = f"among {found.text()}" if top.after and found.modifiers.many else ""
+    # `the city in Peru with the most parks` is clear, but `the city with a port with the most parks` is not.
+    is_clear = not top.after or {"with", "whose", "that", "who", "where", "of"}.isdisjoint(
+        found.modifiers.one.split()
+    )
+    owners = spaced(
+        top.number, top.before, found.text(many) if is_clear else found.noun.form(many), top.after
+    )
+    phrase.scope = "" if is_clear else f"among {found.text()}"
     if all(item.is_name for item in items):
         phrase.text = _columns_of(stage, phrase, items, f"the {owners}", many)
     else:
@@ -98,7 +104,7 @@ def _say_all(stage: Stage, phrase: Phrase, items: list[outputs.Item], found: row
     phrase.text = _columns_of(stage, phrase, items, owners, many)
     if all(_is_own(stage, item) for item in items) and not ordering.is_cut(stage.select):
         phrase.asked, phrase.owners = bare(outputs.named(stage, items, many=True)), found.text()
-        if many and not found.is_filtered and _is_compound(stage, items):
+        if many and found.is_whole and _is_compound(stage, items):
             compound = f"{found.noun.one} {phrase.asked}"
             phrase.text, phrase.partial = f"the {compound}", f"some {compound}"
 
@@ -126,8 +132,8 @@ def _columns_of(stage: Stage, phrase: Phrase, items: list[outputs.Item], owners:
     phrase.is_plural = outputs.are_plural(own or items, many)
     if own and others:
         phrase.is_in_order = False
-        link = "along with their" if many else "along with the"
-        return f"{outputs.named(stage, own, many)} of {owners}, {link} {bare(outputs.named(stage, others, many))}"
+        extra = f"{'their' if many else 'the'} {bare(outputs.named(stage, others, many))}"
+        return f"{outputs.named(stage, own, many)} of {owners}, along with {extra}"
     if len(own) == 1 and own[0].label == stage.noun(stage.subject).one and not stage.select.order:
         return owners if owners.startswith(("the ", "all ", "some ")) else f"the {owners}"
     if len(own) == 1 and own[0].label == "details" and getattr(own[0].term, "key", "") == "*":

@@ -1,4 +1,4 @@
-"""Readable names for tables and columns. A glossary outranks the schema's natural names, and those the identifiers."""
+"""Readable names: from the glossary, or else the schema's natural names, or else the identifiers."""
 
 import re
 from functools import lru_cache
@@ -25,7 +25,7 @@ _AMOUNTS = {
     "fees",
 }
 _PEOPLE = {
-    "actor", "architect", "artist", "athlete", "author", "buyer", "candidate", "captain", "client", "coach",
+    "actor", "architect", "artist", "athlete", "author", "candidate", "captain", "client", "coach",
     "conductor", "customer", "director", "doctor", "driver", "editor", "employee", "engineer", "guest", "host",
     "instructor", "investor", "journalist", "manager", "member", "nurse", "owner", "participant", "passenger",
     "patient", "person", "physician", "pilot", "player", "professor", "resident", "reviewer", "salesperson",
@@ -240,3 +240,9 @@ def tally(name: str) -> str | None:
 
 def is_person(noun: str) -> bool:
     return noun.rpartition(" ")[2] in _PEOPLE
+
+
+def is_telling(alias: str) -> bool:
+    """Whether an alias is made of words, unlike `t1` and `tmp`."""
+    parts = spelled_out(alias)
+    return len(alias) > 3 and bool(parts) and all(is_word(part) or len(part) > 4 for part in parts)

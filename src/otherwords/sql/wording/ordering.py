@@ -79,16 +79,14 @@ def _name(stage: Stage, term: Term) -> str:
 
 def keys(stage: Stage, order: tuple[Sort, ...]) -> str:
     """`age (highest first), then name (A to Z)`."""
-    named = [(_name(stage, sort.term), sort) for sort in order]
-    if (
-        len(order) > 2
-        and len({(sort.descending, sort.nulls_first) for sort in order}) == 1
-        and not _nulls(order[0])
-    ):
-        return f"{', then '.join(name for name, _ in named)} (all {'descending' if order[0].descending else 'ascending'})"
-    return ", then ".join(
-        f"{name} ({', '.join(filter(None, (_direction(sort, name), _nulls(sort))))})" for name, sort in named
-    )
+    names = [_name(stage, sort.term) for sort in order]
+    if len(order) > 2 and len({sort.descending for sort in order}) == 1 and not any(map(_nulls, order)):
+        return f"{', then '.join(names)} (all {'descending' if order[0].descending else 'ascending'})"
+    ways = [
+        ", ".join(filter(None, (_direction(sort, name), _nulls(sort))))
+        for name, sort in zip(names, order, strict=True)
+    ]
+    return ", then ".join(f"{name} ({way})" for name, way in zip(names, ways, strict=True))
 
 
 def sorted_by(stage: Stage, order: tuple[Sort, ...]) -> str:
@@ -118,7 +116,7 @@ def remarks(stage: Stage, query: Query) -> list[str]:
         found.append(f"skipping the first {quantities.say(stage, query.offset)}")
     if query.limit:
         amount = quantities.say(stage, query.limit) + "%" * query.percent
-        which = "the next" if query.offset else "the first" if query.order else "at most"
+        which = "the next" if query.offset else "the first" if query.order else ""
         rows = "" if query.percent else "row" if query.limit == Literal(1) else "rows"
         if not quantities.is_number(query.limit):
             which, amount, rows = (

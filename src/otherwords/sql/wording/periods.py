@@ -28,7 +28,7 @@ def _day(term: Term) -> date | None:
 
 
 def period(start: Term, end: Term, *, includes_end: bool) -> str | None:
-    """The year, quarter or month that runs exactly from `start` to `end`.
+    """The year, quarter, month or day that runs exactly from `start` to `end`.
 
     >>> period(Literal("2023-01-01"), Literal("2024-01-01"), includes_end=False)
     '2023'
@@ -40,6 +40,8 @@ def period(start: Term, end: Term, *, includes_end: bool) -> str | None:
     if first is None or last is None or last <= first:
         return None
     last -= timedelta(days=not includes_end)
+    if first == last:
+        return first.isoformat()
     if first.day != 1 or first.year != last.year or last.day != calendar.monthrange(last.year, last.month)[1]:
         return None
     if (first.month, last.month) == (1, 12):

@@ -79,7 +79,7 @@ def literal(stage: Stage, term: Literal, like: Term | None = None) -> str:
     quote = isinstance(value, str) and not _DATE_OR_NUMBER.fullmatch(value)
     if quote and like and isinstance(value, str) and is_plain(value) and _is_proper_name(value):
         quote = voice.pick("quote a name", "no", "yes") == "yes"
-    names_something = column is not None and is_label(column_name(column, voice.glossary))
+    names_something = like is None or (column is not None and is_label(column_name(column, voice.glossary)))
     written = write(value, entry_for(like, voice.glossary), exact=True, is_label=names_something, quote=quote)
     return voice.mark(written, "literal")
 
@@ -112,6 +112,11 @@ def operand(stage: Stage, term: Term, like: Term | None = None) -> str:
         case _:
             is_open = isinstance(term, Case | Window | Comparison | Junction)
     return f"({text})" if is_open and term not in stage.defined else text
+
+
+def side(stage: Stage, term: Term, like: Term | None = None) -> str:
+    """One side of a comparison, which needs brackets only if it has an `is` of its own."""
+    return (operand if isinstance(term, Case | Comparison | Junction) else say)(stage, term, like)
 
 
 class _Argument:
@@ -190,9 +195,9 @@ def _arithmetic(stage: Stage, term: Arithmetic) -> str:
         if dates.is_now(first) or first == dates.TODAY:
             return f"{say(stage, second)} {'ago' if term.operator == '-' else 'from now'}"
         return f"{say(stage, second)} {'before' if term.operator == '-' else 'after'} {say(stage, first)}"
-    if term.operator == "-" and not rest and isinstance(first, Call) and isinstance(second, Call):
-        if first.function == second.function == "julianday":
-            return glossed(stage, "the number of days from {0} to {1}", (*second.arguments, *first.arguments))
+    match term:
+        case Arithmetic("-", (Call("julianday", end), Call("julianday", start))):
+            return glossed(stage, "the number of days from {0} to {1}", (*start, *end))
     return f" {_OPERATORS[term.operator]} ".join(operand(stage, part) for part in term.operands)
 
 

@@ -3,12 +3,11 @@
 from dataclasses import replace
 
 from otherwords.sql.meaning.scope import first_select
-from otherwords.sql.meaning.spelling import is_word, spelled_out
 from otherwords.sql.meaning.statements import Combination, Generated, Output, Query, Select, Step, Values
 from otherwords.sql.meaning.terms import Aggregate, aggregates_in
 from otherwords.sql.wording import groups, listings, ordering, quantities, totals
 from otherwords.sql.wording.english import bare, is_plural, listed, n_words
-from otherwords.sql.wording.names import words
+from otherwords.sql.wording.names import is_telling, words
 from otherwords.sql.wording.stage import Phrase, Stage
 from otherwords.sql.wording.voice import Section, Voice
 
@@ -26,7 +25,7 @@ def phrase(
     single: bool | None = None,
     is_step: bool = False,
 ) -> Phrase:
-    if counted := _count_of_rows(voice, query, outer):
+    if not is_step and (counted := _count_of_rows(voice, query, outer)):
         return counted
     say_steps(voice, query.steps, outer)
     stage = Stage(voice, query if isinstance(query, Select) else Select(), outer)
@@ -63,7 +62,7 @@ def _shorten(found: Phrase) -> None:
             remark.startswith(("matching", "including", "pairing", "using only"))
             and remark != "including ties"
         )
-        is_order = remark.startswith(("sorted", "ordered", "in ", "with ties"))
+        is_order = remark.startswith(("sorted", "ordered", "in ", "with ties", "limited", "skipping"))
         kinds.setdefault("joins" if is_join else "order" if is_order else "result", []).append(remark)
     found.details += [Section(name, "; ".join(remarks)) for name, remarks in kinds.items()]
     found.remarks = []
@@ -94,29 +93,26 @@ def say_steps(voice: Voice, steps: tuple[Step, ...], outer: Stage | None) -> Non
     for step in steps:
         if step in voice.step_names or step.query is None:
             continue
-        is_telling = len(step.name) > 4 or any(
-            len(word) > 2 and is_word(word) for word in spelled_out(step.name)
-        )
-        name = voice.step_names[step] = (
-            voice.new_name(words(step.name)) if is_telling else voice.new_name("step", numbered=True)
-        )
-        query = _renamed(step.query, step.columns)
+        has_name = len(step.name) > 4 or is_telling(step.name)
+        name = voice.new_name(words(step.name) if has_name else "step", numbered=not has_name)
+        voice.step_names[step], query = name, _renamed(step.query, step.columns)
         if step.recursive and isinstance(query, Combination):
-            start, *rest = (
-                phrase(voice, branch, outer, single=False, is_step=True) for branch in query.branches
-            )
-            text = f"start with {start.full()}; then keep adding {listed([p.full() for p in rest])}, until there are no more"
-            text += ", without repeats" * query.distinct + "".join(
-                f", {r}" for r in ordering.remarks(Stage(voice, Select(), outer), query)
-            )
-            add_section(voice, name, text, [detail for part in (start, *rest) for detail in part.details])
-            continue
-        found = phrase(voice, query, outer, single=False, is_step=True)
+            found = _recursion(voice, query, outer)
+        else:
+            found = phrase(voice, query, outer, single=False, is_step=True)
         if step.columns and first_select(query) is None:
-            found.remarks.append(
-                f"as {listed([f'{chr(34)}{words(column)}{chr(34)}' for column in step.columns])}"
-            )
+            found.remarks.append("as " + listed([f'"{words(column)}"' for column in step.columns]))
         add_section(voice, name, found.full(), found.details)
+
+
+def _recursion(voice: Voice, query: Combination, outer: Stage | None) -> Phrase:
+    start, *rest = (phrase(voice, branch, outer, single=False, is_step=True) for branch in query.branches)
+    text = f"start with {start.full()}; then keep adding {listed([part.full() for part in rest])}"
+    remarks = ["until there are no more", *["without repeats"] * query.distinct]
+    remarks += ordering.remarks(Stage(voice, first_select(query) or Select(), outer), query)
+    return Phrase(
+        text, True, remarks=remarks, details=[detail for part in (start, *rest) for detail in part.details]
+    )
 
 
 def _renamed(query: Query, columns: tuple[str, ...]) -> Query:
@@ -132,65 +128,44 @@ def _renamed(query: Query, columns: tuple[str, ...]) -> Query:
 
 def _count_of_rows(voice: Voice, query: Query, outer: Stage | None) -> Phrase | None:
     """`SELECT count(*) FROM (...)` needs no step."""
-    if not (isinstance(query, Select) and len(query.sources) == 1 == len(query.steps) == len(query.outputs)):
-        return None
-    step, output = query.steps[0], query.outputs[0]
-    is_plain = not (
-        query.where
-        or query.group
-        or query.having
-        or query.limit
-        or query.offset
-        or query.into
-        or step.recursive
-    )
-    if (
-        not (
-            is_plain
-            and query.sources[0].step is step
-            and step.query
-            and output.term == Aggregate("count", None)
-        )
-        or output.alias
-        and outer
-    ):
-        return None
-    inner = phrase(voice, step.query, outer, single=False)
-    is_listing = (
-        isinstance(step.query, Select)
-        and step.query.group
-        and step.query.having
-        and not step.query.limit
-        and not step.query.distinct
-    )
-    is_rows = isinstance(step.query, Select) and not (
-        step.query.group or step.query.distinct or step.query.distinct_on or step.query.limit
-    )
-    if (is_listing or is_rows) and inner.none:
-        return Phrase(
-            f"the number of {inner.none}",
-            False,
-            remarks=inner.remarks,
-            details=inner.details,
-            labels=["count"],
-        )
-    return replace(
-        inner,
-        text=f"the number of rows in the list of {inner.text}",
-        is_plural=False,
-        asked="",
-        none="",
-        counted=None,
+    match query:
+        case Select(
+            outputs=(Output(Aggregate("count", None, only=None)),),
+            sources=(source,),
+            steps=(step,),
+            where=(),
+            group=(),
+            having=(),
+            limit=None,
+            offset=None,
+            into=None,
+        ) if source.step is step and step.query and not step.recursive:
+            counted = step.query
+        case _:
+            return None
+    inner = phrase(voice, counted, outer, single=False)
+    found = Phrase(
+        f"the number of rows in the list of {inner.text}",
+        False,
+        inner.scope,
+        inner.remarks,
+        inner.details,
         labels=["count"],
     )
+    is_plain = isinstance(counted, Select) and not (counted.distinct or ordering.is_cut(counted))
+    if isinstance(counted, Select) and is_plain and inner.none and (counted.having or not counted.group):
+        found.text, found.scope = f"the number of {inner.none}", ""
+    return found
 
 
 def value_rows(stage: Stage, query: Values) -> str:
-    n_rows = len(query.cells) // query.width
-    shown = [quantities.say(stage, cell) for cell in query.cells[: _MAX_ROWS_LISTED * query.width]]
-    rows = [f"({', '.join(shown[i : i + query.width])})" for i in range(0, len(shown), query.width)]
+    width, n_rows = query.width, len(query.cells) // query.width
+    cells = [quantities.say(stage, cell) for cell in query.cells[: _MAX_ROWS_LISTED * width]]
+    rows = (
+        cells if width == 1 else [f"({', '.join(cells[i : i + width])})" for i in range(0, len(cells), width)]
+    )
     more = [f"{stage.voice.count(n_rows - len(rows), 'literal')} more"] if n_rows > len(rows) else []
-    return f"the {'value' if query.width == 1 else 'row'}{'s' * (n_rows > 1)} {listed((shown if query.width == 1 else rows) + more)}"
+    return f"the {'value' if width == 1 else 'row'}{'s' * (n_rows > 1)} {listed(rows + more)}"
 
 
 def _combination(stage: Stage, query: Combination, single: bool, is_step: bool) -> Phrase:

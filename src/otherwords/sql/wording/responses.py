@@ -3,8 +3,8 @@
 from dataclasses import replace
 from decimal import Decimal
 
-from otherwords.sql.meaning.statements import Query
-from otherwords.sql.meaning.terms import Literal
+from otherwords.sql.meaning.statements import Query, Select
+from otherwords.sql.meaning.terms import Literal, aggregates_in
 from otherwords.sql.result import Result
 from otherwords.sql.wording import queries
 from otherwords.sql.wording.english import capitalised, listed, spaced
@@ -93,11 +93,16 @@ def _one_row(voice: Voice, phrase: Phrase, cells: Cells, style: str) -> str:
     )
     if style == "caption" and (not is_short or voice.pick("state a row", "no", "yes") == "no"):
         return f"{_introduced(voice, phrase)}."
+    if phrase.ranked:
+        return _stated(replace(phrase, text=phrase.ranked), f"{_be(phrase.is_list)} {cells.row(0)}")
     if is_short and phrase.is_plural and phrase.is_in_order:
         return _stated(
             phrase, f"are {listed(cells.cells(0))}{voice.pick('respectively', ', respectively', '')}"
         )
-    return f"Here {_be(phrase.is_plural)} {phrase.full()}: {cells.labelled(0)}."
+    is_group = (
+        cells.is_aligned and len(values) == 2 and cells.headings[0].is_measure != cells.headings[1].is_measure
+    )
+    return f"Here {_be(phrase.is_plural)} {phrase.full()}: {cells.row(0) if is_group else cells.labelled(0)}."
 
 
 def _one_value(voice: Voice, phrase: Phrase, cells: Cells) -> str:
@@ -130,7 +135,7 @@ def _one_value(voice: Voice, phrase: Phrase, cells: Cells) -> str:
         and not (phrase.scope or phrase.remarks)
     ):
         return f"{cells.cells(0)[0]} {phrase.verb_phrase}."
-    return _stated(phrase, f"{_be(phrase.is_plural)} {cells.cells(0)[0]}")
+    return _stated(phrase, f"{_be(phrase.is_plural)} {cells.sole()}")
 
 
 def _extent(voice: Voice, result: Result, n_shown: int) -> str:
@@ -156,6 +161,8 @@ def _many_rows(voice: Voice, phrase: Phrase, cells: Cells) -> str:
     result, n_stated = cells.result, cells.n_to_state()
     here = f"Here {_be(phrase.is_plural)} {phrase.full()}"
     if n_stated == result.row_count:
+        if phrase.ranked:
+            return _stated(replace(phrase, text=phrase.ranked), f"are {cells.rows(n_stated)}")
         if (
             result.rows.width == 1
             and phrase.is_plural
@@ -179,10 +186,7 @@ def _limit(voice: Voice, query: Query, result: Result) -> str:
     if not isinstance(limit, int) or result.row_count is None:
         return ""
     if result.row_count < limit:
-        return (
-            f"Only {voice.count(result.row_count, 'row_count')} {'was' if result.row_count == 1 else 'were'} found."
-            if query.order
-            else ""
-        )
-    is_ranking = query.order and limit == 1
-    return "" if is_ranking else "The limit was reached, so there may be more."
+        number = voice.count(result.row_count, "row_count")
+        return f"Only {number} {'was' if result.row_count == 1 else 'were'} found." if query.order else ""
+    is_total = isinstance(query, Select) and not query.group and any(map(aggregates_in, query.outputs))
+    return "" if is_total or (query.order and limit == 1) else "The limit was reached, so there may be more."

@@ -1,5 +1,6 @@
 """The cells of a result in words, and the facts that hold for all of a long one."""
 
+import re
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
@@ -10,9 +11,9 @@ from otherwords.sql.meaning.statements import Query, Select
 from otherwords.sql.meaning.terms import Call, Column, Term, aggregates_in
 from otherwords.sql.result import Result
 from otherwords.sql.wording import outputs, quantities
-from otherwords.sql.wording.english import capitalised, enumerated, listed
+from otherwords.sql.wording.english import capitalised, enumerated, is_plural, listed
 from otherwords.sql.wording.names import column_name, entry_for, is_label
-from otherwords.sql.wording.values import Written, write
+from otherwords.sql.wording.values import Written, is_plain, write
 from otherwords.sql.wording.voice import Voice
 
 MAX_ROWS = 10
@@ -70,16 +71,31 @@ class Cells:
         return write(value, heading.entry, is_label=is_label(heading.label))
 
     def cells(self, row: int) -> list[str]:
+        return [self.value(value, i, row=row) for i, value in enumerate(self.result.rows[row][:MAX_CELLS])]
+
+    def sole(self) -> str:
+        """The only value. At the end of a sentence, a comma or an `and` in it needs no quotes."""
+        value = self.result.rows[0][0]
+        written = self._written(value, 0)
+        is_clear = written.before == written.after == '"' and is_plain(
+            re.sub(r",|\b(and|or)\b", "x", written.text)
+        )
+        return self.voice.mark(Written(written.text) if is_clear else written, "cell", 0, 0)
+
+    def pairs(self, row: int) -> list[str]:
+        """Each cell after its column's name."""
         return [
-            self.value(value, column, row=row)
-            for column, value in enumerate(self.result.rows[row][:MAX_CELLS])
+            f"no {heading.label} ({self.voice.mark(Written('NULL'), 'cell', row, i)})"
+            if value is None
+            else f"{heading.label} {cell}"
+            for i, (heading, value, cell) in enumerate(
+                zip(self.headings, self.result.rows[row], self.cells(row), strict=False)
+            )
         ]
 
     def labelled(self, row: int) -> str:
         """`name Joe, age 52 and country France`"""
-        pairs = [
-            f"{heading.label} {cell}" for heading, cell in zip(self.headings, self.cells(row), strict=False)
-        ]
+        pairs = self.pairs(row)
         n_more = len(self.headings) - len(pairs)
         return listed(pairs + [f"{self.voice.count(n_more, 'column_count')} more columns"] * (n_more > 0))
 
@@ -88,15 +104,13 @@ class Cells:
         cells, values = self.cells(index), self.result.rows[index]
         if len(cells) == 1:
             return cells[0]
-        head = self._head()
+        head, pairs = self._head(), self.pairs(index)
         is_text = all(isinstance(values[i], str) or self.headings[i].entry.label(values[i]) for i in head)
-        first = " ".join(cells[i] if is_text else f"{self.headings[i].label} {cells[i]}" for i in head)
+        first = " ".join(cells[i] for i in head) if is_text else " and ".join(pairs[i] for i in head)
         rest = [i for i in range(len(cells)) if i not in head]
-        if len(rest) == 1 and self.headings[rest[0]].is_measure:
+        if len(rest) == 1 and self.headings[rest[0]].is_measure and values[rest[0]] is not None:
             return f"{first} ({cells[rest[0]]})"
-        return (
-            f"{first} ({', '.join(f'{self.headings[i].label} {cells[i]}' for i in rest)})" if rest else first
-        )
+        return f"{first} ({', '.join(pairs[i] for i in rest)})" if rest else first
 
     def _head(self) -> list[int]:
         """The columns that best name a row."""
@@ -154,7 +168,7 @@ class Cells:
         )
         if low == high:
             return capitalised(f"{name} is {lowest} in every row{missing}.")
-        return f"Values of {name} range from {lowest} to {highest}{missing}."
+        return capitalised(f"{name} range{'s' * (not is_plural(name))} from {lowest} to {highest}{missing}.")
 
 
 def _is_star(term: Term) -> bool:

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, field
 from itertools import accumulate
 
-from otherwords.sql.meaning.joins import Link, as_link, is_row_key
-from otherwords.sql.meaning.statements import Select, Source
+from otherwords.sql.meaning.joins import as_link, is_row_key
+from otherwords.sql.meaning.statements import Source
 from otherwords.sql.meaning.terms import (
     Column,
     Comparison,
@@ -15,8 +15,8 @@ from otherwords.sql.meaning.terms import (
     aggregates_in,
     columns_in,
 )
-from otherwords.sql.wording import conditions, ordering
-from otherwords.sql.wording.english import enumerated, indefinite, listed, n_words, spaced
+from otherwords.sql.wording import conditions, join_remarks, ordering
+from otherwords.sql.wording.english import enumerated, indefinite, n_words, spaced
 from otherwords.sql.wording.names import Noun
 from otherwords.sql.wording.stage import Predicate, Stage
 from otherwords.sql.wording.voice import Section
@@ -27,10 +27,12 @@ _LONG_FILTER = 32
 @dataclass
 class Rows:
     noun: Noun
-    modifiers: Noun = Noun("", "")
+    modifiers: Noun
     """What follows the noun, in the singular and the plural."""
     remarks: list[str] = field(default_factory=list)
     is_filtered: bool = False
+    is_whole: bool = False
+    """Whether they are all the rows of a table."""
 
     def text(self, many: bool = True) -> str:
         return spaced(self.noun.form(many), self.modifiers.form(many))
@@ -42,7 +44,7 @@ class Rows:
         return (
             ""
             if any(f" {name} " in f" {said} ".replace(",", "") for name in self.noun)
-            else f"among all {self.noun.many}"
+            else f"among {'all' if self.is_whole else 'the'} {self.noun.many}"
         )
 
 
@@ -67,6 +69,7 @@ def describe(
         found.append(
             _has(noun, modifier.removeprefix("with ")) if is_echo else _has(noun, indefinite(one), modifier)
         )
+    found = conditions.unmistakable(found) if stage.outer else found
     one, many = (conditions.attached(stage, found, number, noun.one) for number in (False, True))
     if may_defer and n_words(many) > _LONG_FILTER:
         stage.details.append(Section("filter", enumerated([predicate.clause for predicate in found])))
@@ -76,15 +79,19 @@ def describe(
             "",
         )
     return Rows(
-        noun, Noun(spaced(owner, one), spaced(owner, many)), _remarks(stage, subject), bool(found or owner)
+        noun,
+        Noun(spaced(owner, one), spaced(owner, many)),
+        join_remarks.remarks(stage, subject),
+        bool(found or owner),
+        not (found or owner or stage.select.unknown) and len(stage.nouns) == 1,
     )
 
 
 def article(stage: Stage, found: Rows) -> str:
     if ordering.is_cut(stage.select):
         return "the"
-    if found.is_filtered or found.remarks:
-        return stage.voice.pick("some rows", "the", "", "all")
+    if not found.is_whole:
+        return stage.voice.pick("some rows", "the", "") if found.is_filtered else "the"
     return stage.voice.pick("every row", "the", "all", "all the")
 
 
@@ -117,23 +124,17 @@ def _without_correlation(stage: Stage, subject: Source | None) -> tuple[list[Ter
     return stage.joins.conditions, ""
 
 
-def _home(stage: Stage, test: Term) -> Source | None:
-    """The one source of this query that a condition is about."""
-    sources = {column.source for column in columns_in(test) if not stage.is_outer(column.source)}
-    return sources.pop() if len(sources) == 1 else None
-
-
 def _by_source(
     stage: Stage, subject: Source | None, tests: list[Term]
 ) -> tuple[list[Term], dict[Source, list[Term]]]:
-    """The conditions on the subject or on what it has one of, and those on each source that it has many of."""
+    """The conditions on the subject or what it has one of, and those on each thing it has many of."""
     if subject is None or len(stage.nouns) == 1:
         return tests, {}
     joins, paths = stage.joins, stage.joins.paths(subject)
     own: list[Term] = []
     by_branch: dict[Source, list[Term]] = {}
     for test in tests:
-        home = _home(stage, test)
+        home = stage.home(test)
         passed = accumulate(
             paths.get(home, ()) if home else (), lambda at, link: link.other(at), initial=subject
         )
@@ -142,7 +143,7 @@ def _by_source(
     # Conditions on several sources of one branch must hold of the same row, so they stay together.
     related = {}
     for branch, about in by_branch.items():
-        homes = {_home(stage, test) for test in about}
+        homes = {stage.home(test) for test in about}
         related[(homes.pop() if len(homes) == 1 else None) or branch] = about
     return own, related
 
@@ -160,7 +161,7 @@ def _required(stage: Stage, subject: Source) -> list[Predicate]:
             link = paths[source][-1]
             is_leaf = sum(source in (other.child, other.parent) for other in joins.links) == 1
             is_detail = link.parent is source and link.to_one and link.child in named
-            # A row's one parent goes without saying, unless it may be missing and is all that filters or counts.
+            # A row's parent goes without saying, unless it may be missing and that is what is asked.
             is_needed = link.child is subject and getattr(link.child_column.declared, "nullable", True)
             is_certain = not is_needed or bool(
                 joins.conditions and not any(map(aggregates_in, stage.select.outputs))
@@ -188,60 +189,3 @@ def _named(stage: Stage) -> set[Source | None]:
         term.function == "count" and not term.distinct for node in used for term in aggregates_in(node)
     )
     return named | ({stage.grain} if stage.grain else set(select.sources)) if counts_rows else named
-
-
-def _remarks(stage: Stage, subject: Source | None) -> list[str]:
-    joins = stage.joins
-    if subject is None or len(stage.nouns) == 1:
-        return []
-    remarks, reached = [], set(joins.paths(subject))
-    for source in joins.sources:
-        if source not in reached and source not in joins.optional and source not in joins.absent:
-            reached |= joins.paths(source).keys()
-            if _is_one_total(source):
-                continue
-            is_tied = any(_home(stage, test) is None and _mentions(test, source) for test in joins.conditions)
-            one = stage.noun(source).one
-            remarks.append(f"pairing each {stage.noun(subject).one} with every {'such ' * is_tied}{one}")
-    matches = [_match(stage, link) for link in joins.links if not link.is_key]
-    remarks += [f"matching {listed(matches)}"] if matches else []
-    return remarks + [_outer(stage, source) for source in joins.sources if source in joins.optional]
-
-
-def _is_one_total(source: Source) -> bool:
-    """A step with exactly one row only lends its values to the others."""
-    query = source.step.query if source.step else None
-    return (
-        isinstance(query, Select)
-        and not (query.group or query.having or query.offset)
-        and any(map(aggregates_in, query.outputs))
-    )
-
-
-def _mentions(test: Term, source: Source) -> bool:
-    return any(column.source in (source, None) for column in columns_in(test))
-
-
-def _match(stage: Stage, link: Link) -> str:
-    child, parent = stage.noun(link.child), stage.noun(link.parent)
-    names = stage.name(link.child_column, link.child), stage.name(link.parent_column, link.parent)
-    if names[0] == names[1]:
-        return f"{child.many} to {parent.many} by {names[0]}"
-    return f"the {stage.name(link.child_column, link.parent)} to the {stage.name(link.parent_column, link.child)}"
-
-
-def _outer(stage: Stage, source: Source) -> str:
-    earlier = stage.joins.sources[: stage.joins.sources.index(source)]
-    partners = [link.other(source) for link in stage.joins.links if source in (link.child, link.parent)]
-    other = next((partner for partner in partners if partner in earlier), earlier[0] if earlier else None)
-    kept, padded = stage.noun(other), stage.noun(source)
-    tests = stage.joins.optional[source]
-    sides = {"left": [(kept, padded)], "right": [(padded, kept)], "full": [(kept, padded), (padded, kept)]}[
-        source.join
-    ]
-    text = f"including {listed([f'{side.many} with no {missing.one}' for side, missing in sides])}"
-    if tests and source.join == "left" and all(_home(stage, test) is source for test in tests):
-        return f"using only {padded.many} {conditions.modifier(stage, tests, source)}, and {text.replace('with no', 'with no such')}"
-    if tests:
-        return f"matching {padded.many} where {listed(conditions.clauses(stage, tests))}, and {text.replace('with no', 'with no such')}"
-    return text

@@ -14,7 +14,7 @@ from otherwords.sql.meaning.spelling import is_word, spelled_out
 from otherwords.sql.meaning.statements import Select, Source
 from otherwords.sql.meaning.terms import Column, Node, Term, columns_in
 from otherwords.sql.wording.english import is_countable, plural, possessive, singular
-from otherwords.sql.wording.names import Noun, column_name, noun, table_noun
+from otherwords.sql.wording.names import Noun, column_name, is_telling, noun, table_noun
 from otherwords.sql.wording.voice import Section, Voice
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
@@ -42,6 +42,8 @@ class Phrase:
     labels: list[str] = field(default_factory=list)
     partial: str = ""
     """`text` for only some of the rows."""
+    ranked: str = ""
+    """`text` without the figure that the groups are ranked by, for a sentence that gives the figures."""
     verb_phrase: str = ""
     """What is true of the one value, with it as the subject: `has the most albums`."""
     is_in_order: bool = True
@@ -124,23 +126,26 @@ class Stage:
         return len(keys) != 1 or child.name == parent.name
 
     def _tell_apart(self) -> None:
+        """Names each further use of a table by its alias, if that is made of words, or else by its place."""
         uses, seen = Counter(self.nouns.values()), Counter[Noun]()
         for source, shared in self.nouns.items():
-            if uses[shared] > 1:
-                alias = spelled_out(source.alias)
-                is_telling = (
-                    all(len(word) > 2 and is_word(word) for word in alias)
-                    and singular(" ".join(alias)) != shared.one
-                )
+            if uses[shared] == 1:
+                continue
+            alias, place = " ".join(spelled_out(source.alias)), seen[shared]
+            seen[shared] += 1
+            if is_telling(source.alias) and singular(alias) != shared.one:
+                which = alias
+            elif place == 0:
+                continue
+            else:
                 which = (
-                    " ".join(alias)
-                    if alias and is_telling
-                    else _ORDINALS[seen[shared]]
-                    if seen[shared] < len(_ORDINALS)
-                    else f'"{" ".join(alias)}"'
+                    "other"
+                    if uses[shared] == 2
+                    else _ORDINALS[place]
+                    if place < len(_ORDINALS)
+                    else f'"{alias}"'
                 )
-                seen[shared] += 1
-                self.nouns[source] = Noun(f"{which} {shared.one}", f"{which} {shared.many}")
+            self.nouns[source] = Noun(f"{which} {shared.one}", f"{which} {shared.many}")
 
     @cached_property
     def columns(self) -> list[Column]:
@@ -177,6 +182,11 @@ class Stage:
             )
         )
 
+    def home(self, test: Term) -> Source | None:
+        """The one source of this query that a condition is about."""
+        sources = {column.source for column in columns_in(test) if not self.is_outer(column.source)}
+        return sources.pop() if len(sources) == 1 else None
+
     @contextmanager
     def about(self, source: Source | None) -> Iterator[None]:
         """Makes `source` the subject for a while."""
@@ -205,6 +215,8 @@ class Stage:
                 if not twins and column.key != "*"
                 else f"{self.noun(source).one.removesuffix(' row')} {name}"
             )
+        if self.joins.links and any(link.parent is source and link.role for link in self.joins.links):
+            name = name.removeprefix(f"{table_noun(source, self.voice.glossary).one} ")
         return _qualified(
             self.noun(source)
             .one.removesuffix(" record")

@@ -33,7 +33,10 @@ def totals(stage: Stage, *, is_step: bool) -> Phrase:
     elif len(plain) == len(terms) and not counts and not stage.defined:
         link = stage.voice.pick("measured link", "of", "for")
         phrase.text = spaced(
-            phrase.text, link, "all" if stage.outer else rows.article(stage, found), found.text()
+            phrase.text,
+            link,
+            "all" if stage.outer and len(stage.nouns) == 1 else rows.article(stage, found),
+            found.text(),
         )
     elif select.sources:
         phrase.scope = found.scope(phrase.text)

@@ -31,8 +31,10 @@ def write(
 ) -> Written:
     """
     >>> plain = ColumnEntry()
-    >>> write(1234.5600000001, plain), write(86.71428, plain).before, write(1203400, ColumnEntry(unit="$")).text
-    (Written(text='1,234.56', before='', after=''), 'about ', '$1,203,400')
+    >>> write(1234.5600000001, plain).text, write(1203400, ColumnEntry(unit="$")).text
+    ('1,234.56', '$1,203,400')
+    >>> write(86.71428, plain)
+    Written(text='86.71', before='about ', after='')
     """
     if isinstance(value, Hidden):
         return Written(str(value))

@@ -1,0 +1,72 @@
+"""The joins that do not go without saying: outer ones, cross ones, and those that follow no key."""
+
+from otherwords.sql.meaning.joins import Link
+from otherwords.sql.meaning.statements import Select, Source
+from otherwords.sql.meaning.terms import (
+    Term,
+    aggregates_in,
+    columns_in,
+)
+from otherwords.sql.wording import conditions
+from otherwords.sql.wording.english import listed, spaced
+from otherwords.sql.wording.stage import Stage
+
+
+def remarks(stage: Stage, subject: Source | None) -> list[str]:
+    joins = stage.joins
+    if subject is None or len(stage.nouns) == 1:
+        return []
+    found, reached = [], set(joins.paths(subject))
+    for source in joins.sources:
+        if source not in reached and source not in joins.optional and source not in joins.absent:
+            reached |= joins.paths(source).keys()
+            if _is_one_total(source):
+                continue
+            is_tied = any(stage.home(test) is None and _mentions(test, source) for test in joins.conditions)
+            one = stage.noun(source).one
+            found.append(f"pairing each {stage.noun(subject).one} with every {'such ' * is_tied}{one}")
+    matches = [_match(stage, link) for link in joins.links if not link.is_key]
+    found += [f"matching {listed(matches)}"] if matches else []
+    return found + [_outer(stage, source) for source in joins.sources if source in joins.optional]
+
+
+def _is_one_total(source: Source) -> bool:
+    """A step with exactly one row only lends its values to the others."""
+    query = source.step.query if source.step else None
+    return (
+        isinstance(query, Select)
+        and not (query.group or query.having or query.offset)
+        and any(map(aggregates_in, query.outputs))
+    )
+
+
+def _mentions(test: Term, source: Source) -> bool:
+    return any(column.source in (source, None) for column in columns_in(test))
+
+
+def _match(stage: Stage, link: Link) -> str:
+    child, parent = link.child_column, link.parent_column
+    if (name := stage.name(child, link.child)) == stage.name(parent, link.parent):
+        return f"{stage.noun(link.child).many} to {stage.noun(link.parent).many} by {name}"
+    return f"the {stage.name(child, link.parent)} to the {stage.name(parent, link.child)}"
+
+
+def _outer(stage: Stage, source: Source) -> str:
+    joins, tests = stage.joins, stage.joins.optional[source]
+    earlier = joins.sources[: joins.sources.index(source)] or joins.sources
+    partners = [link.other(source) for link in joins.links if source in (link.child, link.parent)]
+    other = next((partner for partner in partners if partner in earlier), earlier[0])
+    sides = [(other, source)] * (source.join != "right") + [(source, other)] * (source.join != "left")
+    unmatched = [
+        spaced(
+            stage.noun(kept).many,
+            "with no",
+            "such" * bool(tests),
+            stage.noun(missing).form(not joins.is_single(kept, missing)),
+        )
+        for kept, missing in sides
+    ]
+    text, rows = f"including {listed(unmatched)}", stage.noun(source).many
+    if tests and source.join == "left" and all(stage.home(test) is source for test in tests):
+        return f"using only {rows} {conditions.modifier(stage, tests, source)}, and {text}"
+    return f"matching {rows} where {listed(conditions.clauses(stage, tests))}, and {text}" if tests else text
