@@ -1,0 +1,1 @@
+"""HTTP, MCP and the review page. They read requests, call the library and reply."""
