@@ -25,7 +25,9 @@ def main():
     for name in () if arguments.only_bleu else SETS:
         explained = [not describe_inputs(inputs).unexplained for _, inputs in parseable(arguments.data, name)]
         n_queries = len(records(arguments.data, name))
-        print(f"{name}: {n_queries} queries, {len(explained)} parse, {sum(explained)} with nothing unexplained")
+        print(
+            f"{name}: {n_queries} queries, {len(explained)} parse, {sum(explained)} with nothing unexplained"
+        )
 
 
 if __name__ == "__main__":

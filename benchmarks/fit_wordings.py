@@ -64,7 +64,10 @@ def shrunk(gains):
         for features, values in gains.items():
             explained = sum(weights[name] for name in features[:level])
             residuals[features[level]] += [value - explained for value in values]
-        weights |= {name: sum(values) / (len(values) + PRIOR_EXAMPLES * (1 + 2 * level)) for name, values in residuals.items()}
+        weights |= {
+            name: sum(values) / (len(values) + PRIOR_EXAMPLES * (1 + 2 * level))
+            for name, values in residuals.items()
+        }
     return weights
 
 
@@ -84,9 +87,14 @@ def main():
         for style in STYLES:
             sums, found = one_round(examples, style, weights)
             gains |= found
-            print(f"round {n_done}, {style}: BLEU {100 * np.exp(log_bleu(sums)):.2f}, length ratio {sums[8] / sums[9]:.2f}")
+            print(
+                f"round {n_done}, {style}: BLEU {100 * np.exp(log_bleu(sums)):.2f}, length ratio {sums[8] / sums[9]:.2f}"
+            )
         fitted = shrunk(gains)
-        weights = {name: (n_done * weights.get(name, 0) + fitted.get(name, 0)) / (n_done + 1) for name in weights | fitted}
+        weights = {
+            name: (n_done * weights.get(name, 0) + fitted.get(name, 0)) / (n_done + 1)
+            for name in weights | fitted
+        }
     rounded = {name: round(float(weight), 4) for name, weight in sorted(weights.items())}
     WEIGHTS_FILE.write_text(json.dumps({k: v for k, v in rounded.items() if v}, indent=0) + "\n", "utf-8")
 

@@ -73,7 +73,11 @@ def is_idle(node):
     if not isinstance(node, exp.Distinct) or not isinstance(select, exp.Select) or select.args.get("limit"):
         return False
     is_one_row = not select.args.get("group") and all(part.find(exp.AggFunc) for part in select.expressions)
-    return is_one_row or isinstance(select.parent, exp.SetOperation) or isinstance(select.parent and select.parent.parent, exp.In)
+    return (
+        is_one_row
+        or isinstance(select.parent, exp.SetOperation)
+        or isinstance(select.parent and select.parent.parent, exp.In)
+    )
 
 
 def mutants(tree, rng):
@@ -106,7 +110,9 @@ def main():
                         print(f"{kind}: {record['query']}\n  to: {mutant.sql()}\n  {text}")
     for kind in MUTATIONS:
         print(f"{kind}: {tried[kind] - missed[kind]} of {tried[kind]}")
-    print(f"all: {1 - missed.total() / tried.total():.2%} of {tried.total()} mutations of {len(seen)} queries")
+    print(
+        f"all: {1 - missed.total() / tried.total():.2%} of {tried.total()} mutations of {len(seen)} queries"
+    )
 
 
 if __name__ == "__main__":

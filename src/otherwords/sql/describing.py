@@ -10,11 +10,12 @@ from otherwords.sql.meaning.statements import Query, Statement
 from otherwords.sql.meaning.terms import Unknown
 from otherwords.sql.notes.finding import find_notes
 from otherwords.sql.notes.note import Note
+from otherwords.sql.parsing import TOO_DEEP
 from otherwords.sql.result import Result
-from otherwords.sql.wording import changes, queries, responses
+from otherwords.sql.wording import changes, responses
 from otherwords.sql.wording.english import listed, spaced
 from otherwords.sql.wording.ranker import Ranker
-from otherwords.sql.wording.voice import MARK, Section, Voice
+from otherwords.sql.wording.voice import MARK, Voice
 
 STYLES = ("answer", "caption")
 
@@ -39,7 +40,7 @@ def describe_inputs(inputs: Inputs, style: str = "answer") -> Description:
         draft = word(statements, inputs, style, ranker_for(statements, inputs, style))
         notes = find_notes(statements, inputs)
     except RecursionError:
-        raise InputError("the query is nested too deeply. Move its inner parts into a WITH.") from None
+        raise InputError(TOO_DEEP) from None
     notes += _cut_note(inputs.result) if style == "caption" else []
     text, trace = draft.traced()
     return Description(text, notes, _unexplained(statements), trace, draft)
@@ -62,25 +63,20 @@ def word(statements: list[Statement], inputs: Inputs, style: str, ranker: Ranker
     """The wording that `ranker` likes best. Of several statements, the result belongs to the last."""
     voice = Voice(inputs.schema, inputs.glossary, ranker)
     *earlier, last = statements
-    for statement in earlier:
-        if isinstance(statement, Query):
-            phrase = queries.phrase(voice, statement)
-            section = Section("", f"finds {phrase.full()}", tuple(phrase.details))
-        else:
-            section = Section("", changes.action(voice, statement))
-        voice.sections.append(
-            section._replace(name=voice.new_name("earlier statement", numbered=len(earlier) > 1))
-        )
     if isinstance(last, Query):
+        changes.say_as_steps(voice, earlier, "earlier statement")
         lead = responses.respond(voice, last, inputs.result, style)
+    elif earlier:
+        changes.say_as_steps(voice, statements, "statement")
+        lead = "This script has several statements."
     else:
-        lead = f"{'The last' if earlier else 'This'} statement {changes.action(voice, last)}."
-    draft = Draft(lead, tuple(voice.sections), tuple(voice.mentions))
+        lead = f"This statement {changes.action(voice, last)}."
     if unexplained := _unexplained(statements):
-        said = {voice.mentions[int(index)].text for index in MARK.findall("".join(draft.lines()))}
+        lines = Draft(lead, tuple(voice.sections), ()).lines()
+        said = {voice.mentions[int(index)].text for index in MARK.findall("".join(lines))}
         unsaid = [voice.code(sql) for sql in unexplained if sql not in said]
         lead = spaced(lead, f"Left unexplained: {listed(unsaid)}." if unsaid else "")
-    return Draft(lead, draft.sections, tuple(voice.mentions))
+    return Draft(lead, tuple(voice.sections), tuple(voice.mentions))
 
 
 def _unexplained(statements: list[Statement]) -> list[str]:

@@ -14,6 +14,7 @@ from sqlglot.tokenizer_core import Token, TokenType
 from otherwords.errors import InputError
 
 MAX_CHARACTERS = 1_000_000
+TOO_DEEP = "the query is nested too deeply. Move its inner parts into a WITH."
 
 _ALIASES = {
     "postgresql": "postgres",
@@ -86,9 +87,11 @@ def parse(sql: str, dialect: str | None = None) -> list[exp.Expr]:
         try:
             statements = _parse_as(sql, candidate)
         except RecursionError:
-            raise InputError("the query is nested too deeply. Move its inner parts into a WITH.") from None
+            raise InputError(TOO_DEEP) from None
         # sqlglot's builders fail in these ways on a function with the wrong number of arguments.
         except (SqlglotError, IndexError, AttributeError, TypeError, ValueError) as error:
+            if isinstance(error.__cause__ or error.__context__, RecursionError):
+                raise InputError(TOO_DEEP) from None
             failures.append(error)
         else:
             for statement in statements:

@@ -45,7 +45,12 @@ def read_aggregate(read: Expressions, name: str, node: exp.Expr, **replaced: exp
         argument = read.term(inner) if isinstance(inner, exp.Expr) else Literal(1)
     if name == "countif":
         return Aggregate("count", None, only=read.condition(inner))
+    if name in ("min", "max") and node.expressions:
+        extreme = "least" if name == "min" else "greatest"
+        return Call(extreme, read.terms([node.this, *node.expressions]), f"the {extreme} of {{all}}")
     if name in ("count", "sum", "total", "avg", "min", "max"):
+        if len(list(node.iter_expressions())) > 1 or (inner is None and name != "count"):
+            return None
         return _simplified(Aggregate("sum" if name == "total" else name, argument, distinct))
     entry = look_up(name, node, **replaced)
     return entry and Aggregate(name, argument, distinct, None, entry[0], read.terms(entry[1][1:]), order)

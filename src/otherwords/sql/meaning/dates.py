@@ -58,6 +58,8 @@ def is_now(term: Term) -> bool:
 def part(unit: str, term: Term) -> Term:
     if is_now(term) or term == TODAY:
         return Call(f"current {unit}", (), f"the current {unit}")
+    if isinstance(term, Call) and term.function == "date" and unit in ("year", "quarter", "month", "day"):
+        term = term.arguments[0]
     return Call(f"{unit} of", (term,), f"the {unit} {'in' if unit == 'number of seconds' else 'of'} {{0}}")
 
 

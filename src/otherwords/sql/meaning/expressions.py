@@ -9,6 +9,7 @@ from typing import Any
 from sqlglot import Dialect, exp
 
 from otherwords.sql.meaning import aggregation, dates
+from otherwords.sql.meaning.casts import converted
 from otherwords.sql.meaning.functions import function_name, look_up
 from otherwords.sql.meaning.scope import Scope
 from otherwords.sql.meaning.statements import Query
@@ -258,22 +259,7 @@ class Expressions:
         term = self.term(value)
         if style := node.args.get("style") or node.args.get("format"):
             return Call("style", (term, self.term(style)), "{0} converted in style {1}")
-        if not isinstance(kind, exp.DataType):
-            return term
-        if kind.is_type("date"):
-            return dates.date_of(term)
-        is_whole = isinstance(term, Literal | Parameter) or (
-            isinstance(term, Call) and term.function.endswith(" of")
-        )
-        if kind.is_type(*exp.DataType.INTEGER_TYPES) and not is_whole:
-            return Call("integer", (term,), "{0} as a whole number")
-        if kind.is_type("decimal") and len(kind.expressions) == 2 and isinstance(term, Arithmetic):
-            return Call(
-                "round", (term, self.term(kind.expressions[1].this)), "{0} rounded to {1} decimal places"
-            )
-        if kind.is_type("time"):
-            return Call("time", (term,), "the time of day of {0}")
-        return term
+        return converted(term, kind) if isinstance(kind, exp.DataType) else term
 
     _read_trycast = _read_convert = _read_cast
 

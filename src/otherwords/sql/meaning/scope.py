@@ -70,14 +70,13 @@ class Scope:
         return all(has_column(source, "") is False for scope in self.chain() for source in scope.sources)
 
     def guess(self, name: str) -> Column:
-        """A column that no schema vouches for."""
+        """A column that no schema vouches for. Its prefix may point to a table, here or further out."""
         candidates = [s for s in self.sources if has_column(s, name) is None] or self.sources
-        for sources in (candidates, *(scope.sources for scope in self.chain()[1:])):
-            fits = [prefix_fit(name, source.name) for source in sources]
-            if any(fits) and fits.count(max(fits)) == 1:
-                return column_of(sources[fits.index(max(fits))], name)
-            if any(fits):
-                break
+        levels = [candidates, *(scope.sources for scope in self.chain()[1:])]
+        best = max((prefix_fit(name, source.name) for level in levels for source in level), default=0)
+        if best:
+            fitting = ([s for s in level if prefix_fit(name, s.name) == best] for level in levels)
+            candidates = next(filter(None, fitting))
         return column_of(candidates[0] if len(candidates) == 1 else None, name)
 
 
@@ -118,7 +117,7 @@ def first_select(query: Query | None) -> Select | None:
 def prefix_fit(column: str, table: str) -> int:
     """How well a column's prefix abbreviates a table's name, from 0 to 2.
 
-    >>> prefix_fit("ss_price", "store_sales"), prefix_fit("ps_cost", "partsupp"), prefix_fit("x", "xs")
+    >>> prefix_fit("ss_price", "store_sales"), prefix_fit("l_tax", "lineitem"), prefix_fit("x", "xs")
     (2, 1, 0)
     """
     prefix, underscore, _ = column.lower().partition("_")

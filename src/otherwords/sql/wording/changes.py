@@ -6,6 +6,7 @@ from otherwords.sql.meaning.statements import (
     Definition,
     Insert,
     Output,
+    Query,
     Select,
     Statement,
     Values,
@@ -15,6 +16,15 @@ from otherwords.sql.wording import ordering, outputs, quantities, queries, rows
 from otherwords.sql.wording.english import bare, indefinite, listed, spaced
 from otherwords.sql.wording.stage import Stage
 from otherwords.sql.wording.voice import Voice
+
+
+def say_as_steps(voice: Voice, statements: list[Statement], name: str) -> None:
+    for statement in statements:
+        found = queries.phrase(voice, statement) if isinstance(statement, Query) else None
+        text = f"finds {found.full()}" if found else action(voice, statement)
+        queries.add_section(
+            voice, voice.new_name(name, numbered=len(statements) > 1), text, found.details if found else []
+        )
 
 
 def action(voice: Voice, statement: Statement) -> str:

@@ -16,7 +16,7 @@ from otherwords.sql.meaning.terms import (
     columns_in,
 )
 from otherwords.sql.wording import quantities, queries
-from otherwords.sql.wording.english import is_plural, listed
+from otherwords.sql.wording.english import is_plural, listed, possessive
 from otherwords.sql.wording.names import entry_for, is_temporal
 from otherwords.sql.wording.periods import named_part, period
 from otherwords.sql.wording.stage import Stage
@@ -71,6 +71,9 @@ def _special(stage: Stage, test: Comparison) -> tuple[Term, Claim] | None:
         )
     if function in ("lower", "upper") and operator in ("=", "!=", "like", "ilike", "in"):
         return _ignoring_case(stage, test, function)
+    if function == "date" and operator == "between":
+        first, last = (quantities.side(stage, term) for term in right)
+        return inner, Claim(f"on a day from {first} to {last}", negated=test.negated)
     if function == "date" and operator in ("=", *_TEMPORAL) and isinstance(right[0], Literal):
         return inner, Claim(f"{_TEMPORAL.get(operator, 'on')} {quantities.say(stage, right[0])}")
     return None
@@ -140,6 +143,8 @@ def _compared(stage: Stage, test: Comparison, value: str) -> Claim:
     operator, right = test.operator, test.right[0]
     if right == NULL:
         return Claim(f"compared with NULL by {stage.voice.code(operator)} (which never holds)", having="")
+    if isinstance(right, Column) and right.source and value == quantities.say(stage, test.left):
+        value = f"the {possessive(stage.noun(right.source).one)} {stage.name(right, right.source)}"
     if operator in ("=", "!=") and isinstance(right, Column | Call) and columns_in(right):
         return Claim(f"the same as {value}", negated=operator == "!=", having="")
     if isinstance(right, Subquery) and right.quantifier:

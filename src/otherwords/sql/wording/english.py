@@ -66,7 +66,13 @@ def is_countable(noun: str) -> bool:
     word = words[_head(words)]
     if words[-1] in _PREPOSITIONS:
         return False
-    return word.isalpha() and len(word) > 1 and word not in _MASS and not _PARTICIPLE.fullmatch(word)
+    return (
+        word.isalpha()
+        and word[-1].isascii()
+        and len(word) > 1
+        and word not in _MASS
+        and not _PARTICIPLE.fullmatch(word)
+    )
 
 
 def plural(noun: str) -> str:
@@ -111,7 +117,9 @@ def indefinite(noun: str) -> str:
         return noun
     if noun.startswith("other "):
         return f"an{noun}"
-    has_vowel_sound = re.match(r'"?(?:(?!u[nst][aeiu]|eu|one\b)[aeiou]|hour|hon|[AEFHILMNORSX][A-Z])', noun)
+    has_vowel_sound = re.match(
+        r'"?(?:(?!u[nst][aeiu]|eu|one\b|u\b)[aeiou]|hour|hon|[AEFHILMNORSX][A-Z]|[fhlmnrsx]\b)', noun
+    )
     return f"{'an' if has_vowel_sound else 'a'} {noun}"
 
 

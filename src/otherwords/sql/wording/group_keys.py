@@ -68,7 +68,7 @@ def subtotals(stage: Stage) -> list[str]:
     select = stage.select
     coarser = [keys for keys in select.groupings if keys and keys != select.group]
     levels = [listed([bare(quantities.operand(stage, key)) for key in keys]) for keys in coarser]
-    parts = [f"subtotals by {'; by '.join(levels)}"] * bool(levels) + ["a grand total"] * (
+    parts = [f"subtotals by {', by '.join(levels)}"] * bool(levels) + ["a grand total"] * (
         () in select.groupings
     )
     return (

@@ -19,7 +19,9 @@ def listing(stage: Stage, *, single: bool | None, is_step: bool) -> Phrase:
         phrase.text = spaced(listed([item.text for item in items]), found.modifiers.one)
         phrase.remarks = ordering.remarks(stage, select)
         return phrase
-    top = None if select.distinct else ordering.top(stage, is_row=True)
+    # `the 3 customers with ...` would be wrong if one customer could fill several rows.
+    is_countable = select.limit == Literal(1) or _has_one_row_each(stage)
+    top = None if select.distinct or not is_countable else ordering.top(stage, is_row=True)
     phrase.remarks = [*found.remarks, *(top.remarks if top else ordering.remarks(stage, select))]
     phrase.none = found.text() * ordering.keeps_some(select)
     if top:
@@ -49,6 +51,10 @@ def _subject(stage: Stage) -> Source | None:
         )
         return grain if is_tied or select.limit != Literal(1) else first
     return first
+
+
+def _has_one_row_each(stage: Stage) -> bool:
+    return len(stage.nouns) == 1 or stage.joins.grain(stage.subject) is stage.subject
 
 
 def _say_top(
@@ -94,7 +100,8 @@ def _say_all(stage: Stage, phrase: Phrase, items: list[outputs.Item], found: row
     phrase.is_list = many
     if not all(item.is_name for item in items):
         asked = outputs.named(stage, items)
-        phrase.text = f"{asked} for {'each' if many else 'the'} {found.text(False)}"
+        is_each = many and _has_one_row_each(stage)
+        phrase.text = f"{asked} for {'each' if is_each else 'the'} {found.text(many and not is_each)}"
         phrase.partial = f"{asked} for some {found.text()}"
         phrase.remarks[:0] = ["without repeats"] * stage.select.distinct
         return

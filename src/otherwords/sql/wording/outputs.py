@@ -24,6 +24,7 @@ from otherwords.sql.wording.voice import MARK, Section
 
 _LONG_DEFINITION = 16
 _SHORT_LABEL = 6
+_STAR = Column(None, "*", "*")
 
 
 @dataclass
@@ -37,7 +38,11 @@ class Item:
 
 def items(stage: Stage, outputs: Sequence[Output], *, keep_aliases: bool) -> list[Item]:
     """`keep_aliases` is for a step, whose columns later steps call by their aliases."""
-    return [_item(stage, output, keep_aliases, len(outputs)) for output in outputs]
+    every = [Output(Column(source, "*", "*")) for source in stage.nouns if source not in stage.joins.absent]
+    expanded = [
+        part for output in outputs for part in (every if every and output.term == _STAR else [output])
+    ]
+    return [_item(stage, output, keep_aliases, len(expanded)) for output in expanded]
 
 
 def _item(stage: Stage, output: Output, keep_aliases: bool, n_outputs: int) -> Item:

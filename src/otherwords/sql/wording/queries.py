@@ -211,10 +211,11 @@ def _of_steps(operator: str, names: list[str]) -> str:
 
 def _of_same_columns(operator: str, asked: str, owners: list[str]) -> str:
     if operator == "intersect":
-        return f"the {asked} shared by {listed(owners, 'and by')}"
+        return f"the {asked} shared {listed([f'by {owner}' for owner in owners])}"
+    first, *rest = (f"of {owner}" for owner in owners)
     if operator == "except":
-        return f"the {asked} of {owners[0]}, except those of {listed(owners[1:], 'or of')}"
-    return f"the {asked} of {listed(owners, 'and of')}"
+        return f"the {asked} {first}, except those {listed(rest, 'or')}"
+    return f"the {asked} {listed([first, *rest])}"
 
 
 def _of_any(operator: str, texts: list[str]) -> str:

@@ -174,6 +174,8 @@ def _required(stage: Stage, subject: Source) -> list[Predicate]:
 def _named(stage: Stage) -> set[Source | None]:
     """The sources that the rest of the description will mention."""
     select = stage.select
+    if any(output.term == Column(None, "*", "*") for output in select.outputs):
+        return set(select.sources)
     foreign = {link.child_column: link.parent_column for link in stage.joins.links if link.to_one}
     keys = [foreign.get(key, key) if isinstance(key, Column) else key for key in select.group]
     used = [

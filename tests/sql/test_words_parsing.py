@@ -1,0 +1,77 @@
+import logging
+
+import pytest
+
+from otherwords import InputError, describe
+from otherwords.sql.parsing import MAX_CHARACTERS, dialect_name, parse
+
+
+def test_an_unknown_dialect_gets_a_suggestion():
+    with pytest.raises(InputError, match="Did you mean postgres"):
+        dialect_name("postgress")
+
+
+@pytest.mark.parametrize(
+    "sql", ["", " -- nothing\n", ";", "hello", "SELECT", "SELECT 'open", "SELECT FROM WHERE ("]
+)
+def test_what_is_not_a_statement_is_refused(sql):
+    with pytest.raises(InputError):
+        describe(sql)
+
+
+def test_nothing_of_an_unreadable_query_is_quoted_or_logged(caplog):
+    caplog.set_level(logging.DEBUG)
+    with pytest.raises(InputError, match="line 2") as raised:
+        parse("SELECT a FROM t\nWHERE email = = 'ada@example.org'", "postgres")
+    parse("VACUUM INTO 'ada@example.org'", "sqlite")
+    assert "ada@" not in str(raised.value) + caplog.text
+
+
+@pytest.mark.parametrize(
+    "placeholder", [":top_age", "%(top_age)s", "{{ top_age }}", "##TopAge:int?9##", "@top_age"]
+)
+@pytest.mark.parametrize("dialect", [None, "mssql", "mariadb"])
+def test_named_placeholders(placeholder, dialect):
+    assert "the given top age" in describe(f"SELECT a FROM t WHERE b < {placeholder}", dialect=dialect).text
+
+
+def test_placeholders_in_strings_and_the_remainder_operator_are_left_alone():
+    text = describe("SELECT a FROM t WHERE b = '{{x}} %s' AND c%s = 1").text
+    assert '"{{x}} %s"' in text
+    assert "remainder" in text
+
+
+def test_the_order_of_datediff_is_guessed_from_its_shape():
+    assert "days from the start to the stop" in describe("SELECT DATEDIFF(day, start, stop) FROM trips").text
+
+
+def test_statements_of_tsql_need_no_semicolons():
+    sql = "DECLARE @a int SET @a = 1 SELECT 1 UNION ALL SELECT 2 SELECT (SELECT 3) FROM t WITH (NOLOCK)"
+    assert [statement.key for statement in parse(sql, "tsql")] == ["declare", "set", "union", "select"]
+
+
+@pytest.mark.parametrize(
+    ("start", "piece", "joiner", "said"),
+    [
+        ("SELECT a FROM t WHERE ", "b = {}", " OR ", "one of 1000 listed values"),
+        ("SELECT a FROM t WHERE ", "b{0} > {0}", " OR ", "999"),
+        ("SELECT a FROM t WHERE ", "b{0} > {0}", " AND ", "999"),
+        ("SELECT ", "b * {}", " + ", "999"),
+        ("", "SELECT a FROM t WHERE b = {}", " UNION ", "999"),
+    ],
+)
+def test_long_chains_are_described(start, piece, joiner, said):
+    description = describe(start + joiner.join(map(piece.format, range(1000))))
+    assert said in description.text
+    assert not description.unexplained
+
+
+@pytest.mark.parametrize("sql", ["SELECT " + "(" * 3000 + "1" + ")" * 3000, "SELECT 1" + " + a - b" * 2000])
+def test_deep_nesting_is_refused_clearly(sql):
+    with pytest.raises(InputError, match="nested too deeply"):
+        describe(sql)
+
+
+def test_an_enormous_query_is_refused():
+    with pytest.raises(InputError, match="the limit is"):
+        describe("SELECT 1" + " " * MAX_CHARACTERS)
