@@ -8,6 +8,8 @@ _EXPORTS = {
     "Answer": "sets",
     "AnswerBuilder": "builder",
     "AnswerSet": "sets",
+    "Grade": "grading.verdicts",
+    "Lexicon": "grading.lexicon",
     "answer_set": "builder",
     "read_course": "course",
     "read_sets": "stored",

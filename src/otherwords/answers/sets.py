@@ -4,9 +4,14 @@ import html
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal, get_args
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from otherwords.answers.keys import answer_key
+
+if TYPE_CHECKING:
+    from otherwords.answers.grading.grader import Grader
+    from otherwords.answers.grading.lexicon import Lexicon
+    from otherwords.answers.grading.verdicts import Grade
 
 FORMAT_VERSION = 1
 
@@ -14,6 +19,9 @@ Status = Literal["accept", "review", "reject"]
 STATUSES: tuple[Status, ...] = get_args(Status)
 # A course's own columns sit beside these in a stored set.
 SET_FIELDS = ("version", "id", "prompt", "from", "to", "answers")
+
+# Among an answer's `sources`: it is a reference or grew from one; the author decided on it; learners type it.
+REFERENCE, AUTHOR, LEARNERS = "reference", "author", "learners"
 
 _SHOWN_IN_NOTEBOOK = 50
 
@@ -40,6 +48,15 @@ class Answer:
     def why(self) -> str:
         """Why this answer is in its set, for people to read."""
         return "; ".join(self.choices) or ", ".join(self.sources)
+
+    @property
+    def is_reference(self) -> bool:
+        return REFERENCE in self.sources and not self.choices
+
+    @property
+    def reviewed(self) -> bool:
+        """Whether a person wrote it, or has decided on it."""
+        return self.is_reference or AUTHOR in self.sources
 
     def to_dict(self) -> dict[str, Any]:
         record = {
@@ -89,6 +106,26 @@ class AnswerSet:
     @cached_property
     def _by_key(self) -> dict[str, Answer]:
         return {answer_key(answer.text): answer for answer in reversed(self.answers)}
+
+    def grade(self, answer: str, lexicon: "Lexicon | None" = None) -> "Grade":
+        """Whether a learner's `answer` is `right`, has a `typo` or a wrong `accent`, or is `wrong`.
+
+        >>> cat = AnswerSet("cat", "A cat.", "en", "pt", (Answer("Um gato."),))
+        >>> [cat.grade(answer).verdict for answer in ("um gato", "Um gtao.", "Um gáto.", "Um gata.")]
+        ['right', 'typo', 'accent', 'wrong']
+        """
+        return self._grader.grade(answer, lexicon)
+
+    @cached_property
+    def _grader(self) -> "Grader":
+        from otherwords.answers.grading.grader import Grader
+
+        return Grader(self)
+
+    def listed(self, column: str) -> list[str]:
+        """The texts in a column such as `keep` or `wrong`."""
+        value = self.columns.get(column)
+        return [text for text in (value if isinstance(value, list) else [value]) if isinstance(text, str)]
 
     def texts(self, *statuses: Status) -> list[str]:
         """The answers with one of `statuses`; by default, all but the rejected ones."""

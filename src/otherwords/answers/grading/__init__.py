@@ -1,0 +1,1 @@
+"""Grading a learner's answer against a set."""
