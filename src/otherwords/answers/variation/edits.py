@@ -6,6 +6,7 @@ combine on one word. Two edits conflict when one changes something that the othe
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
+from types import MappingProxyType
 from typing import NamedTuple
 
 from otherwords.answers.variation.forms import Lexeme, Values
@@ -21,7 +22,7 @@ class Word(NamedTuple):
     text: str
     lexeme: Lexeme | None = None
     like: int | None = None
-    values: Values = {}
+    values: Values = MappingProxyType({})
 
 
 Piece = Word | int  # an integer is a cell that has moved here

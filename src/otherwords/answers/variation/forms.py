@@ -15,7 +15,7 @@ from otherwords.errors import InputError
 Values = Mapping[str, frozenset[str]]  # feature -> the values that it may have
 
 GUESSED = "GUESSED"
-_MIN_GUESSED_STEM = 3
+_MIN_GUESSED_STEM = 2
 _CACHED_WORDS = 1 << 16
 
 
@@ -113,7 +113,7 @@ class Morphology:
         return lexeme
 
     def lexeme(self, lemma: str, tags: Iterable[str] = ()) -> Lexeme | None:
-        """The word with this lemma, of the part of speech that `tags` name, or else the one with most forms."""
+        """The word with this lemma and the part of speech in `tags`, or else with the most forms."""
         parts = [tag for tag in tags if tag in self.parts] or self.parts
         found = filter(None, (self._lexemes.get((lemma, part)) for part in parts))
         return max(found, key=lambda lexeme: sum(map(len, lexeme.paradigm.rows.values())), default=None)
@@ -130,9 +130,9 @@ class Morphology:
 
     def _readings(self, form: str) -> tuple[Reading, ...]:
         plain = Lexeme(form, GUESSED, UNINFLECTED, {}, frozenset([GUESSED]))
-        return tuple(self.known(form) or self._guess(form)) or (self.reading(plain, form, {}),)
+        return tuple(self.known(form) or self.guess(form)) or (self.reading(plain, form, {}),)
 
-    def _guess(self, form: str) -> Iterator[Reading]:
+    def guess(self, form: str) -> Iterator[Reading]:
         for part, paradigm in self.guesses:
             for cut in range(min(_MIN_GUESSED_STEM, len(form)), len(form) + 1):
                 for _, values in self._endings(paradigm).get(form[cut:], ()):

@@ -53,7 +53,7 @@ class Pack:
     def lattice(
         self, prompt: str, sentence: str, keep: Iterable[str] = (), without: Iterable[str] = ()
     ) -> Lattice:
-        """The changes open to a translation of `prompt`, except of the kinds in `without` or to words in `keep`."""
+        """The changes open to a translation of `prompt`, less the kinds in `without` and words in `keep`."""
         off = {self._grammar.check_kind(kind) for kind in without}
         if len(sentence) > MAX_CHARACTERS:
             return Lattice(sentence, [], [], lambda _: None)

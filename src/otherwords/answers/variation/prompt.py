@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import reduce
+from itertools import pairwise
 from operator import or_
 
 from otherwords.answers.variation.forms import exact
@@ -35,10 +36,10 @@ class Prompt:
     def __init__(self, text: str, forms: PromptForms):
         self._forms = forms
         tokens = TOKEN.findall(text.replace("’", "'"))
-        self.capitals = {token.lower() for token in tokens if token[0].isupper()}
+        self.capitals = {forms.words(token.lower())[0] for token in tokens if token[0].isupper()}
         self.inner_capitals = {
-            token.lower()
-            for before, token in zip(tokens, tokens[1:], strict=False)
+            forms.words(token.lower())[0]
+            for before, token in pairwise(tokens)
             if token[0].isupper() and is_word(before)
         }
         words = [word for token in tokens for word in forms.words(token.lower())]

@@ -21,7 +21,7 @@ from otherwords.files.lines import StrPath
 from otherwords.text.languages import base_language, language_tag
 
 _CLAUSE = re.compile(r"(?:^|\s)(if|unless|except|>)(?=\s|$)")
-_OUTPUT = re.compile(r"(.*?)(?:\s+(\d*\.\d+|1))?(?:\s+\(([\w-]+)\))?")
+_OUTPUT = re.compile(r"(.*?)(?:\s+(\d*[.,]\d+|1))?(?:\s+\(([\w-]+)\))?")
 
 
 def read_rule_file(grammar: Grammar, path: StrPath, *, authored: bool) -> None:
@@ -39,7 +39,7 @@ def read_rule_file(grammar: Grammar, path: StrPath, *, authored: bool) -> None:
 def _version(_: Grammar, statement: Statement) -> None:
     if statement.text != str(FORMAT_VERSION):
         raise InputError(
-            f"has format version {statement.text!r}, and this release reads {FORMAT_VERSION}. Upgrade otherwords."
+            f"has format version {statement.text}; this release reads {FORMAT_VERSION}. Upgrade otherwords."
         )
 
 

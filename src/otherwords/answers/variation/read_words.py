@@ -148,6 +148,8 @@ def read_synonyms(grammar: Grammar, statement: Statement) -> None:
     match = _SYNONYMS.fullmatch(statement.head)
     if match is None:
         raise InputError("cannot read this heading. Write it like: sets synonym NOUN by thing")
+    if not statement.body:
+        raise InputError("no sets follow this heading. Indent each one below it.")
     kind, family = grammar.check_kind(match[1]), match[3]
     tags = _word_tags(grammar, match[2]) if match[2] else []
     test = grammar.patterns.test(match[4]) if match[4] else None

@@ -23,7 +23,7 @@ _NEW_WORD = re.compile(r'(?:"([^"]+)"|([^.@~$^="]+))((?:\.[^.@~]+)*)(?:([@~])(\d
 
 @dataclass
 class Condition:
-    """A pattern, and what the prompt must have (`if`), must lack (`unless`) and the sentence lack (`except`)."""
+    """A pattern, with what the prompt must have (`if`) or lack (`unless`), and the sentence (`except`)."""
 
     pattern: Pattern
     clauses: dict[str, list[Pattern]] = field(default_factory=dict)

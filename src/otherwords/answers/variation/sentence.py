@@ -26,7 +26,8 @@ BUILT_IN_TAGS = frozenset([START, END, PUNCT, ANY, CAPITAL, COPIED, DIGITS, CLEA
 
 # Stands where a sentence starts with a capital, until the words after it are settled.
 CAPITALISE = "\0"
-_SHORTEST_NAME = 4
+_OPENING_QUOTES = (' "', " “", " «", " '", " ‘", " „")
+_SHORTEST_NAME = 4  # without a vocabulary, a shorter word may be in the prompt by chance
 _NO_WORD = Lexeme("", "", UNINFLECTED, {})
 
 Variable = tuple[int, str]  # a cell and a feature
@@ -65,11 +66,9 @@ class Sentence:
     def _cut(self, text: str) -> None:
         opening = True
         for token, start, end in self._tokens(text):
-            tight_left, tight_right = (
-                start > 0 and not text[start - 1].isspace(),
-                text[end : end + 1].strip() != "",
-            )
+            tight_left, tight_right = bool(text[:start][-1:].strip()), bool(text[end : end + 1].strip())
             if is_word(token):
+                opening = opening or (token[0].isupper() and text[:start].endswith(_OPENING_QUOTES))
                 if opening:
                     self._add_mark(CAPITALISE if token[0].isupper() else "", {START}, False, True)
                 self._add_word(token, opening, "".join(split_words(text[end : end + 40])[:1]))
@@ -101,9 +100,7 @@ class Sentence:
         labels = {ANY, *self._word_labels(text, opening)}
         split = None if CAPITAL in labels else self._joins.split(form, self._morphology, following)
         if split is None:
-            self.cells.append(
-                Cell(text if CAPITAL in labels else form, [*self._morphology.readings(form)], labels)
-            )
+            self.cells.append(Cell(form, [*self._morphology.readings(form)], labels))
         else:
             tests = (split.join.left_test, split.join.right_test) if split.join else (None, None)
             for part, test in zip((split.left, split.right), tests, strict=True):
@@ -113,6 +110,9 @@ class Sentence:
         for cell in self.cells[start:]:
             if len({reading.lexeme.part for reading in cell.readings}) == 1:
                 cell.labels.add(CLEAR)
+        if CAPITAL in labels:  # it may be a name that is spelt like a word
+            self.cells[start].text = text
+            self.cells[start].readings += self._morphology.guess(form)
         self.written.append(Written(form, (start, len(self.cells))))
 
     def _word_labels(self, text: str, opening: bool) -> Iterator[str]:
@@ -126,18 +126,13 @@ class Sentence:
 
     def _is_name(self, form: str) -> bool:
         """Whether the first word would have its capital anywhere."""
-        readings = self._morphology.known(form)
         if self._joins.split(form, self._morphology):
             return False
-        if readings and all(CAPITAL in reading.tags for reading in readings):
+        named = [CAPITAL in reading.tags for reading in self._morphology.known(form)]
+        if (named and all(named)) or (form in self.prompt.inner_capitals and len(form) > 1):
             return True
-        if form in self.prompt.inner_capitals and len(form) > 1:
-            return True
-        return (
-            form in self.prompt.capitals
-            and not readings
-            and len(form) >= (1 if self._morphology.parts else _SHORTEST_NAME)
-        )
+        unknown = not named and (bool(self._morphology.parts) or len(form) >= _SHORTEST_NAME)
+        return form in self.prompt.capitals and (unknown or any(named))
 
     def _index(self) -> None:
         """Bit `k * size + i` of a tag's mask is set if reading `k` of cell `i` has the tag."""

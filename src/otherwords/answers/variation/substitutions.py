@@ -94,7 +94,7 @@ def parse_substitution(text: str) -> Substitution:
 
 @dataclass
 class Substitutions:
-    """Substitutions by their left side. A sentence's own phrases are looked up, so their number is no cost."""
+    """Substitutions by their left side. A sentence looks its phrases up, so their number is no cost."""
 
     morphology: Morphology
     _by_words: dict[str, list[tuple[Substitution, bool]]] = field(default_factory=dict)

@@ -17,7 +17,7 @@ AGREEING = "+"
 
 
 class Member(NamedTuple):
-    """One way to say it. `words[head]` inflects, and so does each word marked `+`. A prior of 0 is only read."""
+    """One way to say it. `words[head]` and words marked `+` inflect. With prior 0 it is only read."""
 
     words: list[str]
     head: int
@@ -99,7 +99,7 @@ class Thesaurus:
         return None
 
     def _governs(self, sentence: Sentence, last: int, member: Member) -> bool:
-        """A phrase that ends in a word of the first part of speech, a preposition, ends in no homograph of it."""
+        """A phrase that ends in a preposition (the first of the `parts`) does not match its homograph."""
         likeliest = self.morphology.readings(member.words[-1])[0].lexeme
         particle = len(member.words) > 1 and likeliest.part in self.morphology.parts[:1]
         return not particle or sentence.cells[last].readings[0].lexeme is likeliest
