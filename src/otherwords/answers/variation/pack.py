@@ -47,7 +47,7 @@ def load_pack(language: str, rules: Iterable[StrPath] = (), learned: Iterable[St
 class Pack:
     def __init__(self, grammar: Grammar):
         self._grammar = grammar
-        self.kinds = grammar.kinds
+        self.kinds, self.morphology = grammar.kinds, grammar.morphology
         self.variety = grammar.target if grammar.target in grammar.varieties else ""
 
     def lattice(
