@@ -81,8 +81,9 @@ class ResultColumn:
     def rows_near(self, quantity: Quantity) -> set[int]:
         # A float has only 15 sure digits.
         slack = max(quantity.slack, abs(quantity.value).scaleb(-15) if float in self._kinds else 0)
-        low = bisect_left(self._ranked, quantity.value - slack, key=self.numbers.__getitem__)
-        high = bisect_right(self._ranked, quantity.value + slack, key=self.numbers.__getitem__)
+        value_of: Any = self.numbers.__getitem__
+        low = bisect_left(self._ranked, quantity.value - slack, key=value_of)
+        high = bisect_right(self._ranked, quantity.value + slack, key=value_of)
         return set(self._ranked[low:high])
 
     @cached_property
@@ -133,8 +134,28 @@ class ResultColumn:
 
     @cached_property
     def blob(self) -> str:
-        """All its text, folded, a cell to a line."""
-        return fold("\n".join(set(self.texts.values())))
+        """Its text other than numerals, folded, a cell to a line."""
+        return fold(
+            "\n".join(
+                {
+                    text
+                    for row, text in self.texts.items()
+                    if row not in self.numbers or text != self.values[row]
+                }
+            )
+        )
+
+    @cached_property
+    def n_distinct(self) -> int:
+        return len(set(map(str, self.values)))
+
+    def at(self, rows: Iterable[int]) -> list[float]:
+        return [float(self.numbers[row]) for row in rows if row in self.numbers]
+
+    @property
+    def ends(self) -> tuple[int, int]:
+        """The rows of the least number and the greatest."""
+        return self._ranked[0], self._ranked[-1]
 
     @cached_property
     def total(self) -> float:

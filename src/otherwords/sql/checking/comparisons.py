@@ -5,209 +5,176 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from otherwords.sql.checking.cells import as_number
-from otherwords.sql.checking.conditions import Condition, exclusions, is_dated
+from otherwords.sql.checking.conditions import ORDERINGS, Condition, exclusions
 from otherwords.sql.checking.cues import cue_before, cue_of
 from otherwords.sql.checking.evidence import Evidence
-from otherwords.sql.checking.filters import stating
+from otherwords.sql.checking.filters import naming, stating
 from otherwords.sql.checking.summary import Mention, Summary
 from otherwords.sql.checking.verdict import Problem
 from otherwords.sql.checking.vocabulary import LESS, MORE, NEGATION, any_of
 from otherwords.sql.meaning.statements import Combination, Select
-from otherwords.sql.meaning.terms import (
-    MIRRORED,
-    OPPOSITE,
-    Comparison,
-    Junction,
-    Literal,
-    Subquery,
-)
+from otherwords.sql.meaning.terms import MIRRORED, OPPOSITE, Comparison, Junction, Literal, Subquery, Term
+from otherwords.sql.notes.proofs import label
 
-_ORDERING = ("<", "<=", ">", ">=")
-_SAID = {
-    "<": "less than",
-    "<=": "at most",
-    ">": "more than",
-    ">=": "at least",
-    "=": "exactly",
-    "!=": "anything but",
-}
-_DENIES = re.compile(
-    rf"(?:{any_of('not except excluding other_than outside besides never without')}|n't)(?: (?!and\b|but\b|only\b)[\w']+){{0,4}} '?$"
-)
+_SAID = {"<": "less than", "<=": "at most", ">": "more than", ">=": "at least", "=": "exactly", "!=": "not"}
+_DENIAL = any_of("not except excluding other_than outside besides never without")
+_DENIES = re.compile(rf"(?:{_DENIAL}|n't)(?: (?!and\b|but\b|only\b)[\w']+){{0,4}} '?$")
 _COMPARES = re.compile(
-    rf"{any_of(f'{MORE} {LESS}')}(?: [\w'-]+){{0,4}}? than|{any_of('above below after before exceeds? exceeding')}"
+    rf"(?:{any_of(MORE, LESS)}(?: [\w'-]+){{0,4}}? than|{any_of('above below after before exceeds?')})"
+    r"(?! (or equal to )?\W?¤)(?= \w)"
 )
+_PART_OF_TEXT = re.compile(r"\b(?:(?P<start>start|begin)|end)\w* (?:with|in) (?:the \w+ |an? )?'?$")
+_OR_MORE = re.compile(rf"\bor {any_of(MORE, LESS, 'equals? above below after before over under')}")
+_MAX_TESTS_PAIRED = 6
 
 
-def wrong_thresholds(summary: Summary, evidence: Evidence, conditions: list[Condition]) -> Iterator[Problem]:
-    for condition in conditions:
-        if (
-            not condition.is_filter
-            or len(condition.values) != 1
-            or condition.comparison.operator not in _SAID
-        ):
+def _problem(text: str, quote: str) -> Problem:
+    return Problem("wrong_comparison", text, quote)
+
+
+def wrong_thresholds(summary: Summary, evidence: Evidence) -> Iterator[Problem]:
+    for condition in evidence.filters:
+        if len(condition.values) != 1 or condition.operator not in _SAID:
             continue
-        mentions = stating(summary, condition.values[0])
-        said = [(mention, _operator_said(summary, mention, condition)) for mention in mentions]
-        if not said or any(_agrees(summary, m, operator, condition, conditions) for m, operator in said):
+        said = [(m, _operator_said(summary, m, condition)) for m in stating(summary, condition.values[0])]
+        if not said or any(_agrees(summary, *pair, condition, evidence) for pair in said):
             continue
         mention, operator = max(said, key=lambda pair: pair[1] != "=")
-        # The same value may be there for another reason: as a cell, a count or another of the query's literals.
-        is_repeated = evidence.literals.count(condition.values[0]) > 1
-        is_plain = "=" in (operator, condition.comparison.operator)
-        if (operator == "=" and (mention.cells or mention.support - {"literal"})) or (
-            is_plain and is_repeated
-        ):
-            continue
-        meant = _SAID[condition.comparison.operator]
-        yield Problem(
-            "wrong_comparison",
-            f"The summary says {_SAID[operator]} {{}}, but the query says {meant}.",
-            summary.quote(mention),
-        )
-    yield from _denied_ranges(summary, conditions)
+        # The same value may be there as a cell, a count or another of the query's literals.
+        is_result = operator == "=" and (mention.cells or mention.support - {"literal"})
+        is_other = "=" in (operator, condition.operator) and evidence.literals.count(condition.values[0]) > 1
+        if not (is_result or is_other):
+            text = f"The summary says {_SAID[operator]} {{}}, but the query says {_SAID[condition.operator]}."
+            yield _problem(text, summary.quote(mention))
+
+
+def _is_denied(summary: Summary, position: int) -> bool:
+    return bool(_DENIES.search(re.sub(r"there (is|are|was|were)(n't| not)", "", summary.before(position))))
 
 
 def _operator_said(summary: Summary, mention: Mention, condition: Condition) -> str:
-    is_ordered = mention.quantity or mention.date or condition.comparison.operator in _ORDERING
+    is_ordered = mention.quantity or mention.date or condition.operator in ORDERINGS
     if is_ordered and (cue := cue_of(summary, mention)):
-        return cue.on(is_dated(condition.comparison.left, condition.values))
-    lead = re.sub(r"there (is|are|was|were)(n't| not)", "", summary.before(mention.start))
-    return "!=" if _DENIES.search(lead) else "="
+        return cue.on(condition.is_dated)
+    return "!=" if _is_denied(summary, mention.start) else "="
 
 
-def _agrees(
-    summary: Summary, mention: Mention, said: str, condition: Condition, conditions: list[Condition]
-) -> bool:
-    comparison = condition.comparison
-    meant, lead = comparison.operator, summary.before(mention.start, 200)
+def _agrees(summary: Summary, mention: Mention, said: str, condition: Condition, evidence: Evidence) -> bool:
+    meant, lead = condition.operator, summary.before(mention.start, 200)
     if said == meant:
         return True
     if meant == "!=":  # the negative may stand further off, and its absence is a dropped filter
         return said == "=" or condition.values == [0]
-    if meant == "=":
-        is_loose = (
-            said in _ORDERING
-            and not re.search(r"(than|least|most|above|below|over|after|before) \W?$", lead)
-            and not re.match(r" or ", summary.after(mention.end))
-        )
-        return is_loose or (
-            said == "!="
-            and (condition.is_inverted or any(c.is_negative or c.is_inverted for c in conditions))
-        )
+    if meant == "=" and said == "!=":
+        return evidence.has_negation
+    if meant == "=":  # the comparison belongs to something else, unless it touches the value
+        is_next_to = re.search(r"(than|least|most|above|below|over|after|before) \W?$", lead)
+        return not (is_next_to or summary.after(mention.end).startswith(" or "))
     if condition.is_inverted and said == OPPOSITE[meant] and not NEGATION.search(lead):
         return True
     if said in ("=", "!="):
-        is_range = any(
-            c is not condition
-            and c.comparison.left == comparison.left
-            and c.comparison.operator[0] == MIRRORED[meant][0]
-            for c in conditions
-        )
-        is_place = re.search(r"\b(top|first|last|from|by|bottom|past) $", lead)
-        return (
-            is_range
-            or bool(is_place)
-            or condition.values == [0]
-            or (condition.values == [1] and meant == ">=")
-        )
-    if re.search(r"rank|position|place", str(getattr(comparison.left, "key", ""))) and re.search(
-        r"higher|lower|above|below", lead
-    ):
+        return _needs_no_comparison(lead, condition, evidence)
+    return _is_same_bound(summary, mention, said, condition)
+
+
+def _needs_no_comparison(lead: str, condition: Condition, evidence: Evidence) -> bool:
+    """As in "in 2023" for a pair of bounds, or "the top 3" for a rank."""
+    other_end = MIRRORED[condition.operator][0]
+    is_range = any(c.left == condition.left and c.operator[0] == other_end for c in evidence.filters)
+    is_some = condition.values == [0] or (condition.values == [1] and condition.operator == ">=")
+    return is_range or is_some or bool(re.search(r"\b(top|first|last|from|by|bottom|past|within) $", lead))
+
+
+def _is_same_bound(summary: Summary, mention: Mention, said: str, condition: Condition) -> bool:
+    """A higher rank has a lower number; and "after 2022" is from 2023-01-01."""
+    is_rank = re.search(r"rank|position|place", getattr(condition.left, "key", ""))
+    if is_rank and re.search(r"higher|lower|above|below", summary.before(mention.start)):
         return True
-    # "After 2022" and "from 1 January 2023" are the same bound.
-    is_period = (
-        isinstance(condition.values[0], str)
-        and as_number(condition.values[0]) is None
-        and not re.search(r"\d-\d+-\d", summary.quote(mention))
-    )
-    return is_period and said[0] == meant[0]
+    is_day = re.search(r"\d-\d+-\d", summary.quote(mention))
+    return as_number(condition.values[0]) is None and not is_day and said[0] == condition.operator[0]
 
 
-def _denied_ranges(summary: Summary, conditions: list[Condition]) -> Iterator[Problem]:
-    if any(condition.is_negative or condition.is_inverted for condition in conditions):
-        return
-    for condition in conditions:
+def wrong_matches(summary: Summary, evidence: Evidence) -> Iterator[Problem]:
+    """A range, list or pattern that is denied, and a pattern matched at the wrong end."""
+    for condition in evidence.filters:
+        if not condition.values or condition.operator not in ("between", "in", "like", "ilike"):
+            continue
+        value = str(condition.values[0])
+        mentions = stating(summary, condition.values[0])
+        if mentions and not evidence.has_negation and all(_is_denied(summary, m.start) for m in mentions):
+            yield _problem("The summary leaves out {}, which the query keeps.", summary.quote(mentions[0]))
+        ends = [_PART_OF_TEXT.search(summary.before(mention.start)) for mention in mentions]
+        is_wrong = [end and (value[:1] if end["start"] else value[-1:]) == "%" for end in ends]
+        if condition.operator.endswith("like") and mentions and all(is_wrong):
+            yield _problem("The query does not look for {} at that end.", summary.quote(mentions[0]))
+
+
+def wrong_flags(summary: Summary, evidence: Evidence) -> Iterator[Problem]:
+    """ "Inactive" for `active = 1`, or "active" for `active = 0`."""
+    for condition in evidence.filters:
         if (
-            condition.is_filter
-            and condition.values
-            and condition.comparison.operator in ("between", "in", "like", "ilike")
+            condition.flag is None
+            or condition.is_inverted
+            or any(stating(summary, v) for v in condition.values)
         ):
-            mentions = stating(summary, condition.values[0]) or [
-                m
-                for m in summary.mentions
-                if "literal" in m.support
-                and summary.quote(m).lower() == str(condition.values[0]).strip("%").lower()
-            ]
-            if mentions and all(_DENIES.search(summary.before(mention.start)) for mention in mentions):
-                yield Problem(
-                    "wrong_comparison",
-                    "The summary leaves out {}, which the query keeps.",
-                    summary.quote(mentions[0]),
-                )
-
-
-def wrong_directions(summary: Summary, evidence: Evidence, conditions: list[Condition]) -> Iterator[Problem]:
-    """Comparisons with something other than a literal: "older than the average"."""
-    open_ended = [
-        c
-        for c in conditions
-        if c.comparison.operator in _ORDERING and isinstance(c.comparison.right[0], Subquery)
-    ]
-    if not open_ended or any(c.is_inverted for c in open_ended):
-        return
-    said = []
-    for match in _COMPARES.finditer(summary.prose):
-        cue = cue_before(summary.before(match.end()) + " ")
-        if (
-            cue
-            and not re.match(r" (or equal to )?¤", summary.after(match.end()))
-            and re.match(r" \w", summary.after(match.end()))
-        ):
-            said.append((match, cue))
-    for condition in open_ended:
-        meant, dated = condition.comparison.operator, is_dated(condition.comparison.left)
-        if said and all(cue.on(dated)[0] != meant[0] for _, cue in said):
-            yield Problem(
-                "wrong_comparison",
-                f"The summary says {{}}, but the query says {_SAID[meant]}.",
-                summary.quote(said[0][0]),
+            continue
+        words, names = naming(summary, condition, evidence), evidence.words_for(condition.left)
+        negated = [bool(w["prefix"]) and not w[0].startswith(tuple(names)) for w in words]
+        if condition.flag:
+            is_wrong = all(
+                no or re.search(r"(\bnot|n't) $", summary.before(w.start()))
+                for w, no in zip(words, negated, strict=True)
             )
+        else:
+            is_wrong = (
+                not any(negated) and not NEGATION.search(summary.prose) and "false" not in summary.tokens
+            )
+        if words and is_wrong and not evidence.entry(condition.left).values:
+            text = f"The summary says {{}}, but the query needs {label(condition.left)} to be the opposite."
+            yield _problem(text, summary.quote(words[0]))
+
+
+def wrong_directions(summary: Summary, evidence: Evidence) -> Iterator[Problem]:
+    """Comparisons with something other than a literal: "older than the average"."""
+    ordered = [condition for condition in evidence.filters if condition.operator in ORDERINGS]
+    computed = [condition for condition in ordered if isinstance(condition.comparison.right[0], Subquery)]
+    matches = list(_COMPARES.finditer(summary.prose)) if computed else []
+    said = [cue for match in matches if (cue := cue_before(summary.before(match.end()) + " "))]
+    for condition in computed if said and not any(c.is_inverted for c in computed) else ():
+        if all(cue.on(condition.is_dated)[0] != condition.operator[0] for cue in said):
+            text = f"The summary says {{}}, but the query says {_SAID[condition.operator]}."
+            yield _problem(text, summary.quote(matches[0]))
 
 
 def wrong_connectives(summary: Summary, evidence: Evidence) -> Iterator[Problem]:
-    """ "Or" for AND, or "and" for OR, between conditions on different columns."""
-    groups = [("and", node.where) for node in evidence.nodes if isinstance(node, Select)]
-    groups += [(node.operator, node.conditions) for node in evidence.nodes if isinstance(node, Junction)]
-    if exclusions(evidence) or any(isinstance(node, Combination) for node in evidence.nodes):
+    """The wrong one of "and" and "or" between conditions on different columns."""
+    if exclusions(evidence.nodes) or evidence.of_type(Combination):
         return
+    groups = [("and", select.where) for select in evidence.of_type(Select)]
+    if "or" not in summary.tokens:
+        groups += [("or", node.conditions) for node in evidence.of_type(Junction) if node.operator == "or"]
     for operator, parts in groups:
-        tests = [
-            p
-            for p in parts
-            if isinstance(p, Comparison) and len(p.right) == 1 and isinstance(p.right[0], Literal)
-        ]
-        for one, other in combinations(tests[:6], 2):
-            ends = [stating(summary, getattr(test.right[0], "value", None)) for test in (one, other)]
-            if (
-                one.left == other.left
-                or any(len(found) != 1 for found in ends)
-                or "!=" in (one.operator, other.operator)
-            ):
-                continue
-            first, second = sorted((found[0] for found in ends), key=lambda mention: mention.start)
-            gap = re.sub(
-                rf"\bor {any_of(f'{MORE} {LESS} equals? above below after before over under')}",
-                "",
-                summary.prose[first.end : second.start],
-            )
+        for first, second in _neighbours(summary, parts):
+            gap = _OR_MORE.sub("", summary.prose[first.end : second.start])
             said = set(re.findall(r"\b(?:and|or)\b", gap))
-            if (
-                "¤" not in gap
-                and summary.sentence(first.start) == summary.sentence(second.start)
-                and said
-                and operator not in said
-                and (operator == "and" or "or" not in summary.prose.split())
-            ):
+            if said and operator not in said and "¤" not in gap:
                 text = f'The summary joins {{}} with "{said.pop()}", but the query has {operator.upper()}.'
-                yield Problem("wrong_comparison", text, summary.text[first.start : second.end])
+                yield _problem(text, summary.text[first.start : second.end])
+
+
+def _neighbours(summary: Summary, conditions: tuple[Term, ...]) -> Iterator[list[Mention]]:
+    """The mentions of each two conditions that are stated once, in one sentence."""
+    stated = [
+        (test.left, stating(summary, test.right[0].value))
+        for test in conditions[:_MAX_TESTS_PAIRED]
+        if isinstance(test, Comparison)
+        and test.operator in ("=", *ORDERINGS)
+        and isinstance(test.right[0], Literal)
+    ]
+    for (left, one), (other_left, other) in combinations(stated, 2):
+        if (
+            left != other_left
+            and len(one) == len(other) == 1
+            and other[0].start in summary.sentence(one[0].start)
+        ):
+            yield sorted(one + other, key=lambda mention: mention.start)

@@ -1,27 +1,32 @@
 """Reading the comparison that a summary makes with a value: "older than 30", "30 or more"."""
 
 import re
-from typing import NamedTuple
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from otherwords.sql.checking.summary import Mention, Summary
 from otherwords.sql.checking.vocabulary import LESS, MORE, any_of
 from otherwords.sql.meaning.terms import MIRRORED, OPPOSITE
 
-_ABOVE = r"above over after exceed\w* beyond past surpass\w* in_excess_of upwards_of"
-_BELOW = r"below under before beneath prior_to short_of"
-_AT_LEAST = r"at_least since minimum_of starting(?:_from|_in|_on|_at)? (?:on|in|at)_or_(?:after|above|over)"
-_AT_MOST = r"at_most up_to until till through maximum_of within (?:on|in|at)_or_(?:before|below|under)"
-# The words that may stand between a comparison and its value: "over the age of 30".
-_GAP = r"(?: (?!(?:and|or|than|is|are|was|were|has|have|had|with|for|in|that|which|who)\b)[\w'-]+){0,4}? ?[$#']?$"
+_ABOVE = any_of(r"above over after exceed\w* beyond surpass\w* in_excess_of upwards_of")
+_BELOW = any_of("below under before beneath prior_to short_of")
+_AT_LEAST = any_of(
+    "at_least since minimum_of starting(?:_from|_in|_on|_at)? (?:on|in|at)_or_(?:after|above|over)"
+)
+_AT_MOST = any_of("at_most up_to until till through maximum_of (?:on|in|at)_or_(?:before|below|under)")
+# Some words may stand between a comparison and its value, as in "over the age of 30". These may not.
+_BREAK = any_of("and or than is are was were has have had with for in that which who last past next")
+_GAP = rf"(?: (?!{_BREAK})[\w'-]+){{0,4}}? ?[$#']?$"
 _BEFORE = re.compile(
-    rf"(?P<negated>(?:\b(?:not|no|never)|n't) (?:be |have |any )?)?(?P<equal>equal to or |equals or )?"
-    rf"(?:(?P<at_least>{any_of(_AT_LEAST)}|>=|≥)|(?P<at_most>{any_of(_AT_MOST)}|<=|≤)"
-    rf"|(?:(?P<more>{any_of(MORE)})|(?P<less>{any_of(LESS)}))(?P<what>(?: [\w'-]+){{0,4}}?) th[ae]n"
-    rf"|(?P<above>{any_of(_ABOVE)}|>)|(?P<below>{any_of(_BELOW)}|<))(?P<or_equal> or equals?(?: to)?)?(?={_GAP})"
+    r"(?P<negated>(?:\b(?:not|no|never)|n't) (?:be |have |any )?)?(?P<equal>equal to or |equals or )?"
+    rf"(?:(?P<at_least>{_AT_LEAST}|>=|≥)|(?P<at_most>{_AT_MOST}|<=|≤)"
+    rf"|(?:(?P<more>{any_of(MORE)})|(?P<less>{any_of(LESS)}))(?: [\w'-]+){{0,4}}? th[ae]n"
+    rf"|(?P<above>{_ABOVE}|>)|(?P<below>{_BELOW}|<))(?P<or_equal> or equals?(?: to)?)?(?={_GAP})"
 )
 _AFTER = re.compile(
-    rf"(?:[ -][\w']+){{0,3}}? (?:(?:or|and) (?:(?P<more>{any_of(f'{MORE} above over after up beyond')})"
-    rf"|(?P<less>{any_of(f'{LESS} below under before')}))(?! than| ?¤| the ¤| [\w ]{{1,20}} than)|(?P<on>onwards?))|(?P<plus>\+)(?! ?¤)"
+    rf"(?:[ -][\w']+){{0,3}}? (?:(?:or|and) (?:(?P<more>{any_of(MORE, 'above over after up beyond')})"
+    rf"|(?P<less>{any_of(LESS, 'below under before')}))(?! than| ?¤| the ¤| [\w ]{{1,20}} than)|onwards?)"
+    r"|\+(?! ?¤)"
 )
 
 
@@ -34,6 +39,7 @@ class Cue(NamedTuple):
         return MIRRORED[self.operator] if is_date and self.word in ("older", "younger") else self.operator
 
 
+@lru_cache(maxsize=1 << 10)
 def cue_before(lead: str) -> Cue | None:
     """
     >>> [cue_before(lead).operator for lead in ("over the age of ", "no more than ", "on or after ")]
@@ -55,5 +61,5 @@ def cue_of(summary: Summary, mention: Mention) -> Cue | None:
     return cue_before(summary.before(mention.start))
 
 
-def holds(operator: str, left: object, right: object) -> bool:
-    return bool(left == right and "=" in operator) or bool(left > right if ">" in operator else left < right)  # type: ignore[operator]
+def holds(operator: str, left: Any, right: Any) -> bool:
+    return (left == right and "=" in operator) or (left > right if ">" in operator else left < right)

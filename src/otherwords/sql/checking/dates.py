@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date, timedelta
 
 from otherwords.sql.checking.vocabulary import MONTHS
 
@@ -24,8 +26,8 @@ _FORMS = [
     )
 ]
 _TIME = re.compile(
-    r"(?:\bt|(?<![\w:.]))(?P<hour>[0-2]?\d):(?P<minute>[0-5]\d)(?P<second>:[0-5]\d)?(?:\.\d+)?(?: ?(?P<half>[ap])\.?m\b)?"
-    r"(?:z\b|[+-]\d\d:\d\d)?"
+    r"(?:\bt|(?<![\w:.]))(?P<hour>[0-2]?\d):(?P<minute>[0-5]\d)(?P<second>:[0-5]\d)?"
+    r"(?:\.\d+)?(?: ?(?P<half>[ap])\.?m\b)?(?:z\b|[+-]\d\d:\d\d)?"
 )
 _QUARTERS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "last": 4}
 
@@ -60,3 +62,15 @@ def _date_pattern(parts: dict[str, str | None]) -> str:
         return f"{year}-({'|'.join(f'{3 * quarter - i:02}' for i in range(3))}|Q{quarter})"
     month = parts.get("number") or [name[:3] for name in MONTHS].index(str(parts["month"])[:3]) + 1
     return f"{year}-{month:0>2}" + (f"-{day:0>2}" if (day := parts.get("day")) else "")
+
+
+def dates_meant(text: str) -> list[str]:
+    """A date literal as ISO text, then the day before it, which ends the period that `<` describes."""
+    found = re.match(r"%?(\d{4})(?:[-/](\d\d?)(?:[-/](\d\d?))?|(\d\d)(\d\d)?(?!\d))(.*)", text)
+    if not found:
+        return [text] if re.match(r"\d\d?:\d\d", text) else []
+    year, month, day = found[1], found[2] or found[4], found[3] or found[5]
+    with suppress(ValueError, OverflowError):
+        moment = date(int(year), int(month), int(day or 1))
+        return [f"{moment}{found[6]}", str(moment - timedelta(1))] if day else [str(moment)[:7]]
+    return []

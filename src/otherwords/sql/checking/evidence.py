@@ -1,14 +1,13 @@
 """All that a query and its result give a summary the right to say."""
 
 import re
-from contextlib import suppress
-from datetime import date, timedelta
 from decimal import Decimal
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 from otherwords.sql.checking.cells import ResultColumn, as_number, fold
-from otherwords.sql.checking.dates import ISO_DATE
+from otherwords.sql.checking.conditions import Condition, exclusions, filters_in
+from otherwords.sql.checking.dates import ISO_DATE, dates_meant
 from otherwords.sql.checking.vocabulary import stem
 from otherwords.sql.glossary import ColumnEntry
 from otherwords.sql.inputs.prepare import Inputs
@@ -19,6 +18,8 @@ from otherwords.sql.meaning.statements import Output, Query, Source, Step
 from otherwords.sql.meaning.terms import Aggregate, Column, Literal, Node, Parameter, Term, columns_in
 from otherwords.sql.result import HIDDEN
 from otherwords.sql.wording.names import words
+
+N = TypeVar("N", bound=Node)
 
 _AGGREGATE_WORDS = {
     "avg": "average mean",
@@ -42,6 +43,34 @@ class Evidence:
         self.select = first_select(self.query)
         self.n_rows = len(self.result.rows) if self.result else 0
         self.is_cut = bool(self.result and self.result.truncated)
+
+    def of_type(self, kind: type[N]) -> list[N]:
+        return [node for node in self.nodes if isinstance(node, kind)]
+
+    @cached_property
+    def filters(self) -> list[Condition]:
+        return filters_in(self.nodes)
+
+    @cached_property
+    def has_negation(self) -> bool:
+        return bool(exclusions(self.nodes)) or any(condition.is_negative for condition in self.filters)
+
+    @property
+    def scope(self) -> str:
+        return "the rows given" if self.is_cut else "the result"
+
+    @property
+    def is_one_number(self) -> bool:
+        return self.n_rows == len(self.columns) == 1 and not self.is_cut and bool(self.columns[0].numbers)
+
+    @property
+    def is_one_count(self) -> bool:
+        return self.is_one_number and getattr(self.columns[0].term, "function", "") == "count"
+
+    @property
+    def found_nothing(self) -> bool:
+        is_empty = self.result is not None and not self.n_rows and not self.is_cut
+        return is_empty or (self.is_one_count and self.columns[0].numbers[0] == 0)
 
     def entry(self, term: Term | None) -> ColumnEntry:
         if not isinstance(term, Column):
@@ -116,6 +145,9 @@ class Evidence:
         names += [
             words(node.name) for node in self.nodes if isinstance(node, Source | Parameter) and node.name
         ]
+        names += [
+            words(o.alias) for o in self.of_type(Output) if o.alias and not isinstance(o.term, Aggregate)
+        ]
         return stems(" ".join(names))
 
     @cached_property
@@ -127,6 +159,11 @@ class Evidence:
         parts += [name for node in self.nodes for name in getattr(node, "names", ())]
         text = "\n".join([*self.names, *(part for part in parts if isinstance(part, str)), *self.strings])
         return fold(re.sub(r"\{[^{}]*\}", " ", text))
+
+    @property
+    def texts(self) -> list[str]:
+        """The folded text of the query, and of each column that is not private."""
+        return [self.query_text, *(column.blob for column in self.columns if not column.is_private)]
 
     @cached_property
     def literals(self) -> list[Any]:
@@ -159,15 +196,3 @@ class Evidence:
     @cached_property
     def dates(self) -> list[str]:
         return [day for text in self.strings for day in dates_meant(text)]
-
-
-def dates_meant(text: str) -> list[str]:
-    """A date literal as ISO text, then the day before it, which ends the period that `<` describes."""
-    found = re.match(r"%?(\d{4})(?:[-/](\d\d?)(?:[-/](\d\d?))?|(\d\d)(\d\d)?(?!\d))(.*)", text)
-    if not found:
-        return [text] if re.match(r"\d\d?:\d\d", text) else []
-    year, month, day = found[1], found[2] or found[4], found[3] or found[5]
-    with suppress(ValueError, OverflowError):
-        moment = date(int(year), int(month), int(day or 1))
-        return [f"{moment}{found[6]}", str(moment - timedelta(1))] if day else [str(moment)[:7]]
-    return []

@@ -3,182 +3,193 @@
 import re
 from collections.abc import Iterator
 from decimal import Decimal
+from math import isclose
+from typing import Any
 
-from otherwords.sql.checking.cells import as_number, fold, keys_of
+from otherwords.sql.checking.cells import as_number, keys_of
 from otherwords.sql.checking.conditions import Condition, exclusions
 from otherwords.sql.checking.cues import cue_of
-from otherwords.sql.checking.evidence import Evidence, dates_meant
-from otherwords.sql.checking.names import abbreviates, is_variant
+from otherwords.sql.checking.dates import dates_meant
+from otherwords.sql.checking.evidence import Evidence
+from otherwords.sql.checking.spelling import is_said, is_variant
 from otherwords.sql.checking.summary import Mention, Summary
 from otherwords.sql.checking.verdict import Problem
 from otherwords.sql.checking.vocabulary import FUNCTION_WORDS, MONTHS, NEGATION, pattern
-from otherwords.sql.meaning.terms import Aggregate, Column, Window
+from otherwords.sql.meaning.terms import Aggregate, Call, Column, Interval, Literal, Term, Window
 from otherwords.sql.notes.proofs import defining_term, label
 
-_FLAGS = frozenset(["0", "1", "t", "f", "y", "n", "true", "false", "yes", "no"])
 _SAME_BOUND = {">": (">=", 1), ">=": (">", -1), "<": ("<=", -1), "<=": ("<", 1)}
 _SEVERAL = pattern(r"multiple several repeat\w* duplicat\w+ shared? twice")
 _ONE = pattern(r"single only unique\w* an? one")
+_DAYS = {"hour": 1 / 24, "day": 1, "week": 7, "month": 30, "quarter": 91, "year": 365}
+_PERIOD = re.compile(
+    rf"(?:\b(?:last|past|previous|next|an?)|¤)[ -](?:calendar |full )?({'|'.join(_DAYS)})s?\b"
+)
+_NO_RESULT = re.compile(r"\bthere (are|is|were|was) no\b|^no\b")
+_LONG_LIST = 5
 
 
-def stating(summary: Summary, value: object) -> list[Mention]:
+def stating(summary: Summary, value: Any) -> list[Mention]:
     """The mentions of one of the query's literals."""
-    number, key = as_number(value), keys_of([str(value)])[0]
-    dates = dates_meant(value) if isinstance(value, str) else []
-    found = []
-    for mention in summary.mentions:
-        if quantity := mention.quantity:
-            readings = [quantity, quantity.times(-2)] if quantity.is_percent else [quantity]
-            readings += [quantity.unscaled()] if quantity.scale else []
-            is_stated = number is not None and any(abs(r.value) == abs(Decimal(number)) for r in readings)
-            is_stated |= any(day.startswith(f"{quantity.value}-") for day in dates)
-        elif mention.date:
-            is_stated = any(map(mention.date.match, dates)) or f"{number}-" == mention.date.pattern[:5]
-        else:
-            is_stated = keys_of([summary.quote(mention)])[0] == key
-        if is_stated:
+    number, dates = as_number(value), dates_meant(value) if isinstance(value, str) else []
+    keys: set[str | Decimal] = {
+        *keys_of([str(value)]),
+        *(Decimal(day[:4]) for day in dates if day[4:5] == "-"),
+    }
+    keys |= set() if number is None else {abs(Decimal(number))}
+    found = [mention for key in keys for mention in summary.by_value.get(key, ())]
+    for mention in summary.by_value.get(None, ()):
+        if mention.date and (
+            any(map(mention.date.match, dates)) or mention.date.pattern.startswith(f"{number}-")
+        ):
             found.append(mention)
-    return found
+    return sorted(found, key=lambda mention: mention.start)
 
 
 def restating(summary: Summary, condition: Condition) -> list[Mention]:
     """`count(*) > 2` may be said as "at least 3"."""
-    comparison, values = condition.comparison, condition.values
-    is_count = isinstance(comparison.left, Aggregate) and comparison.left.function == "count"
-    if not (is_count and comparison.operator in _SAME_BOUND and values and isinstance(values[0], int)):
+    is_count = isinstance(condition.left, Aggregate) and condition.left.function == "count"
+    values = condition.values
+    if not (is_count and condition.operator in _SAME_BOUND and values and isinstance(values[0], int)):
         return []
-    operator, step = _SAME_BOUND[comparison.operator]
+    operator, step = _SAME_BOUND[condition.operator]
+    mentions = stating(summary, values[0] + step)
+    return [mention for mention in mentions if (cue := cue_of(summary, mention)) and cue.operator == operator]
+
+
+def naming(summary: Summary, condition: Condition, evidence: Evidence) -> list[re.Match[str]]:
+    """The words that name a condition's column, each with any prefix that negates it."""
+    names = {name for name in evidence.words_for(condition.left) - FUNCTION_WORDS if len(name) > 2} - {"flag"}
     return [
-        m
-        for m in stating(summary, values[0] + step)
-        if (cue := cue_of(summary, m)) and cue.operator == operator
+        match
+        for match in re.finditer(r"\b(?P<prefix>non-?|un|in|dis)?(?P<rest>\w+)", summary.prose)
+        if any(is_variant(match["rest"], name) or name in match[0] for name in names)
     ]
 
 
-def dropped_filters(summary: Summary, evidence: Evidence, conditions: list[Condition]) -> Iterator[Problem]:
-    words = re.findall(r"[^\W_]+", fold(summary.text))
-    for condition in conditions:
-        values = condition.values if condition.is_filter else []
-        missing = [value for value in values if not _is_said(summary, words, value, condition, evidence)]
-        if missing and not _is_list_cut_short(summary, values, missing):
-            shown = f'"{missing[0]}"' if isinstance(missing[0], str) else missing[0]
-            subject = label(condition.comparison.left)
-            yield Problem(
-                "dropped_filter", f"The query filters {subject} by {shown}, and the summary does not say so."
-            )
-    negatives = [c for c in conditions if c.is_filter and c.is_negative and not _may_go_unsaid(c)]
-    if (
-        (negatives or exclusions(evidence))
-        and not NEGATION.search(summary.prose)
-        and not re.search(r"\b(only|every|all of)\b", summary.prose)
-    ):
-        yield Problem(
-            "dropped_filter",
-            "The query leaves out what matches a condition, and the summary does not say so.",
-        )
+def dropped_filters(summary: Summary, evidence: Evidence) -> Iterator[Problem]:
+    counted = {left for left, _ in _counting_lists(summary, evidence)}
+    for condition in evidence.filters:
+        values = [] if condition.left in counted else condition.values
+        missing = next((value for value in values if not _is_said(summary, value, condition, evidence)), None)
+        if missing is not None:
+            yield _dropped(f"filters {label(condition.left)} by {_shown(missing)}")
+        elif condition.flag is not None and not condition.values and not naming(summary, condition, evidence):
+            yield _dropped(f"filters by {label(condition.left)}")
+        for amount, unit in _periods(condition):
+            if not list(_stating_period(summary, amount, unit)):
+                yield _dropped(f"filters {label(condition.left)} by a {amount}-{unit} period")
 
 
-def _may_go_unsaid(condition: Condition) -> bool:
-    """`<> 0` and `<> ''` are said without a negative: "with a discount"."""
-    return condition.is_inverted or (
-        bool(condition.values) and all(str(v).lower() in {*_FLAGS, "", "null"} for v in condition.values)
-    )
+def _counting_lists(summary: Summary, evidence: Evidence) -> Iterator[tuple[Term, Mention]]:
+    """A long list of values may be given by its length: "one of 40 listed values"."""
+    lists: dict[Term, list[Any]] = {}
+    for condition in evidence.filters:
+        lists.setdefault(condition.left, []).extend(condition.values)
+    lengths = [(left, len(values)) for left, values in lists.items()]
+    lengths += [(condition.left, len(condition.values)) for condition in evidence.filters]
+    for left, length in lengths:
+        yield from ((left, mention) for mention in (stating(summary, length) if length > _LONG_LIST else ()))
 
 
-def _is_list_cut_short(summary: Summary, values: list[object], missing: list[object]) -> bool:
-    return (
-        len(values) > 5
-        and len(missing) < len(values)
-        and bool(re.search(r"¤ (more|other)|such as|including", summary.prose))
-    )
+def dropped_negations(summary: Summary, evidence: Evidence) -> Iterator[Problem]:
+    """`<> 0` and `<> ''` need no negative: "with a discount". Nor does a double one: "every"."""
+    negatives = [
+        condition
+        for condition in evidence.filters
+        if condition.is_negative and not condition.is_inverted and condition.flag is None
+        if not condition.values or {str(value).lower() for value in condition.values} - {"0", "", "null"}
+    ]
+    prose = _NO_RESULT.sub("", summary.prose) if evidence.found_nothing else summary.prose
+    is_admitted = NEGATION.search(prose) or re.search(r"\b(only|every|all of)\b", prose)
+    if (negatives or exclusions(evidence.nodes)) and not is_admitted:
+        yield _dropped("leaves out what matches a condition")
 
 
-def _is_said(
-    summary: Summary, words: list[str], value: object, condition: Condition, evidence: Evidence
-) -> bool:
-    comparison = condition.comparison
-    mentions = stating(summary, value)
-    if isinstance(value, str) and (dates := dates_meant(value)) and as_number(value) is None:
-        return _is_date_said(summary, dates, mentions, comparison.operator)
-    if any(not _is_the_answer(summary, mention, evidence) for mention in mentions):
+def _dropped(what: str) -> Problem:
+    return Problem("dropped_filter", f"The query {what}, and the summary does not say so.")
+
+
+def _shown(value: Any) -> str:
+    return f'"{value}"' if isinstance(value, str) else str(value)
+
+
+def _periods(condition: Condition) -> list[tuple[int, str]]:
+    """The intervals by which a condition counts from the present."""
+    parts = list(condition.comparison.walk(subqueries=False))
+    if not any(isinstance(part, Call) and part.function in ("now", "currentdate") for part in parts):
+        return []
+    amounts = [
+        (p.amount.value, p.unit) for p in parts if isinstance(p, Interval) and isinstance(p.amount, Literal)
+    ]
+    return [(amount, unit) for amount, unit in amounts if isinstance(amount, int) and unit in _DAYS]
+
+
+def _stating_period(summary: Summary, amount: int, unit: str) -> Iterator[Mention | None]:
+    """The phrases that span the same time, as "the past month" does 30 days: each one's number, if any."""
+    yield from stating(summary, amount)
+    if amount == 1 and re.search(rf"{unit}|yesterday|tomorrow", summary.prose):
+        yield None
+    numbers = {mention.end: mention for mention in summary.mentions}
+    for match in _PERIOD.finditer(summary.prose):
+        mention = numbers.get(match.start() + 1)
+        count = float(mention.quantity.value) if mention and mention.quantity else 1
+        if isclose(count * _DAYS[match[1]], amount * _DAYS[unit], rel_tol=0.04):
+            yield mention
+
+
+def explain_restated_filters(summary: Summary, evidence: Evidence) -> None:
+    """Numbers that state a filter in other terms are not unsupported."""
+    for _, mention in _counting_lists(summary, evidence):
+        mention.support.add("wording")
+    for condition in evidence.filters:
+        periods = [m for period in _periods(condition) for m in _stating_period(summary, *period) if m]
+        for mention in (*restating(summary, condition), *periods):
+            mention.support.add("wording")
+
+
+def _is_said(summary: Summary, value: Any, condition: Condition, evidence: Evidence) -> bool:
+    mentions, number = stating(summary, value), as_number(value)
+    if number is None and isinstance(value, str) and (dates := dates_meant(value)):
+        return any(_states_date(summary, mention, dates[0], condition) for mention in mentions)
+    if not all(_is_the_answer(summary, mention) for mention in mentions):
         return True
-    if (name := evidence.entry(comparison.left).label(value)) and _is_text_said(name, words):
+    if (name := evidence.entry(condition.left).label(value)) and is_said(name, summary.tokens):
         return True
-    if (
-        str(value).lower() in _FLAGS
-        and comparison.operator in ("=", "!=")
-        and isinstance(comparison.left, Column)
-    ):
-        named = evidence.words_for(comparison.left) - {"is", "has", "yn", "flag"}
-        is_id = named & {"id", "number", "no", "num"} and str(value).isdigit()
-        if not is_id and any(
-            is_variant(word, name) or name in word for word in words for name in named if len(name) > 2
-        ):
-            return True
-    if (number := as_number(value)) is not None:
+    if condition.flag is not None and naming(summary, condition, evidence):
+        return True
+    if number is not None:
         return _is_number_implied(summary, Decimal(number), condition)
-    return not isinstance(value, str) or _is_text_said(value, words)
+    return is_said(str(value), summary.tokens)
 
 
-def _is_the_answer(summary: Summary, mention: Mention, evidence: Evidence) -> bool:
+def _is_the_answer(summary: Summary, mention: Mention) -> bool:
     """In "There are 3 singers", the 3 is the result, even if the query also has a 3."""
-    return bool(
-        mention.quantity
-        and (mention.cells or "count" in mention.support)
-        and re.search(r"\bthere (are|is) $", summary.before(mention.start))
-    )
+    is_result = mention.quantity and (mention.cells or "count" in mention.support)
+    return bool(is_result and re.search(r"\bthere (are|is) $", summary.before(mention.start)))
 
 
-def _is_date_said(summary: Summary, dates: list[str], mentions: list[Mention], operator: str) -> bool:
-    """A year alone does for its first or last day, or for a bound with other mentions of the day."""
-    if any(not mention.quantity for mention in mentions):
-        return True
-    if not mentions:
-        return False
-    is_year_end = dates[0][4:10] in ("-01-01", "-12-31") and operator not in ("=", "!=")
-    return is_year_end or bool(re.search(r"\bhalf\b|\bh[12]\b", summary.prose))
+def _states_date(summary: Summary, mention: Mention, day: str, condition: Condition) -> bool:
+    """A bound may be named by the day before it, and a year's first or last day by the year."""
+    is_bound = condition.operator not in ("=", "!=", "in")
+    if mention.quantity:
+        return is_bound and (day[4:10] in ("-01-01", "-12-31") or "half" in summary.tokens)
+    return is_bound or mention.date is None or bool(mention.date.match(day))
 
 
 def _is_number_implied(summary: Summary, number: Decimal, condition: Condition) -> bool:
-    operator, left = condition.comparison.operator, condition.comparison.left
+    operator, left = condition.operator, condition.left
     while isinstance(left, Column) and (defined := defining_term(left)):
         left = defined[0]
-    if isinstance(left, Window) and number == 1:
-        return True
     if number == 0:
         return operator != "=" or bool(
-            NEGATION.search(summary.prose) or re.search(r"\bfree\b|\bout of\b", summary.prose)
+            NEGATION.search(summary.prose) or re.search(r"free|out of", summary.prose)
         )
+    if isinstance(left, Window):
+        return number == 1
     if isinstance(left, Aggregate) and left.function == "count":
-        if (operator, number) in ((">", 1), (">=", 2)) and _SEVERAL.search(summary.prose):
-            return True
-        if number == 1 and (operator == ">=" or (operator == "=" and _ONE.search(summary.prose))):
-            return True
-        return bool(restating(summary, condition))
+        words = {(">", 1): _SEVERAL, (">=", 2): _SEVERAL, ("=", 1): _ONE}.get((operator, int(number)))
+        is_trivial = operator == ">=" and number == 1
+        return is_trivial or bool(restating(summary, condition) or (words and words.search(summary.prose)))
     is_month = "month" in f"{getattr(left, 'function', '')} {getattr(left, 'key', '')}"
-    return is_month and 1 <= number <= 12 and MONTHS[int(number) - 1][:3] in summary.text.lower()
-
-
-def _is_text_said(value: str, words: list[str]) -> bool:
-    parts = re.findall(r"[^\W_]+", fold(value))
-    key = "".join(parts)
-    if not key or (len(key) > 3 and key in "".join(words)):
-        return True
-    runs = {"".join(words[i : i + n]) for n in (1, 2, 4) for i in range(len(words))}
-    if any(is_variant(key, run) for run in runs):
-        return True
-    content = [word for word in words if word not in FUNCTION_WORDS]
-    if (
-        len(parts) == 1
-        and key.isalpha()
-        and len(key) <= 5
-        and (value.isupper() or len(key) > 3)
-        and abbreviates(key, content)
-    ):
-        return True
-    if len(parts) > 1 and "".join(part[0] for part in parts if part not in FUNCTION_WORDS) in set(
-        content
-    ) - set("abcdefghijklmnopqrstuvwxyz"):
-        return True
-    needed = [part for part in parts if part not in FUNCTION_WORDS] or parts
-    return all(any(is_variant(part, word) for word in words) for part in needed[:8])
+    return is_month and 1 <= number <= len(MONTHS) and MONTHS[int(number) - 1][:3] in summary.text.lower()

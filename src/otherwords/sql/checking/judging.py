@@ -3,36 +3,78 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from typing import Unpack
 
 from otherwords.errors import InputError
-from otherwords.sql.checking import comparisons, extent, extremes, filters, names, numbers, rankings, rows
-from otherwords.sql.checking.conditions import Condition, conditions_of
+from otherwords.sql.checking import (
+    aggregates,
+    comparisons,
+    extent,
+    extremes,
+    filters,
+    names,
+    numbers,
+    rankings,
+    rows,
+)
 from otherwords.sql.checking.evidence import Evidence
 from otherwords.sql.checking.mentions import find_mentions
 from otherwords.sql.checking.summary import Summary
 from otherwords.sql.checking.verdict import Problem, Verdict
 from otherwords.sql.checking.vocabulary import pattern
 from otherwords.sql.inputs.prepare import Inputs, Options, prepare
-from otherwords.sql.meaning.terms import Column, Literal, Unknown
+from otherwords.sql.meaning.terms import Column, Exists, Literal, Unknown
 from otherwords.sql.notes.proofs import label
 from otherwords.sql.result import HIDDEN
 
 MAX_CHARACTERS = 100_000
 
-_NEEDS_ROWS = ("unsupported_number", "unsupported_date", "unsupported_name")
+_MAX_OF_A_KIND = 20
 _OPINION = pattern(
-    r"because due_to thanks_to driven_by caused? suggest\w* indicat\w+ likely probably expect\w* should recommend\w* "
-    r"forecast\w* significant\w* strong\w* weak\w* impressive healthy steady steadily consistently majority half double\w*"
+    r"""because due_to thanks_to driven_by caused? suggest\w* indicat\w+ likely probably expect\w* should
+    recommend\w* forecast\w* significant\w* strong\w* weak\w* impressive healthy majority half double\w*"""
+)
+
+
+def _private_values(summary: Summary, _: Evidence) -> Iterator[Problem]:
+    if any(mention.support == {"private"} and not mention.cells for mention in summary.mentions):
+        yield Problem("private_value", "The summary gives a value that the glossary marks as private.")
+
+
+_JUDGES = (
+    _private_values,
+    numbers.unsupported_numbers,
+    numbers.wrong_answers,
+    names.unsupported_names,
+    rows.wrong_rows,
+    rows.wrong_generalities,
+    rows.wrong_columns,
+    filters.dropped_filters,
+    filters.dropped_negations,
+    comparisons.wrong_thresholds,
+    comparisons.wrong_matches,
+    comparisons.wrong_flags,
+    comparisons.wrong_directions,
+    comparisons.wrong_connectives,
+    extremes.wrong_superlatives,
+    extremes.wrong_orders,
+    aggregates.wrong_aggregates,
+    aggregates.misnamed_values,
+    rankings.wrong_leaders,
+    rankings.wrong_row_comparisons,
+    rankings.wrong_trends,
+    extent.cut_counts,
+    extent.cut_lists,
+    extent.wrong_emptiness,
 )
 
 
 def check(sql: str, text: str, **options: Unpack[Options]) -> Verdict:
-    """Whether `text` is true to the query and its result. It takes the same options as `describe`.
+    """Whether `text` is true to the query and its result. It takes the same inputs as `describe`.
 
-    >>> verdict = check("SELECT count(*) FROM singer WHERE age > 30", "4 singers are under 30.", rows=[(4,)])
-    >>> verdict.ok, verdict.problems[0].text
-    (False, 'The summary says less than "30", but the query says more than.')
+    >>> print(check("SELECT count(*) FROM singer WHERE age > 30", "4 singers are under 30.", rows=[(4,)]))
+    wrong_comparison: The summary says less than "30", but the query says more than.
     """
     return check_inputs(prepare(sql, **options), text)
 
@@ -44,40 +86,16 @@ def check_inputs(inputs: Inputs, text: object) -> Verdict:
         raise InputError(f"the summary has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}.")
     try:
         evidence, summary = Evidence(inputs), Summary(text)
-        conditions = conditions_of(evidence)
+        find_mentions(summary, evidence)
+        filters.explain_restated_filters(summary, evidence)
+        numbers.explain_numbers(summary, evidence)
+        problems = [
+            problem for judge in _JUDGES for problem in islice(judge(summary, evidence), _MAX_OF_A_KIND)
+        ]
     except RecursionError:
         raise InputError("the query is nested too deeply. Move its inner parts into a WITH.") from None
-    find_mentions(summary, evidence)
-    for mention in (mention for condition in conditions for mention in filters.restating(summary, condition)):
-        mention.support.add("wording")
-    numbers.explain_numbers(summary, evidence)
-    problems = list(dict.fromkeys(_problems(summary, evidence, conditions)))
-    unjudged = list(_unjudged(summary, evidence, conditions))
-    if inputs.result is None:
-        problems = [problem for problem in problems if problem.kind not in _NEEDS_ROWS]
-    return Verdict(list(dict.fromkeys(_worded(p, inputs.mask is not None) for p in problems)), unjudged)
-
-
-def _problems(summary: Summary, evidence: Evidence, conditions: list[Condition]) -> Iterator[Problem]:
-    if any(mention.support == {"private"} and not mention.cells for mention in summary.mentions):
-        yield Problem("private_value", "The summary gives a value that the glossary marks as private.")
-    yield from numbers.unsupported_numbers(summary, evidence)
-    yield from numbers.wrong_answers(summary, evidence)
-    yield from names.unsupported_names(summary, evidence)
-    yield from rows.wrong_rows(summary, evidence)
-    yield from rows.wrong_columns(summary, evidence)
-    yield from filters.dropped_filters(summary, evidence, conditions)
-    yield from comparisons.wrong_thresholds(summary, evidence, conditions)
-    yield from comparisons.wrong_directions(summary, evidence, conditions)
-    yield from comparisons.wrong_connectives(summary, evidence)
-    yield from extremes.wrong_superlatives(summary, evidence)
-    yield from extremes.wrong_orders(summary, evidence)
-    yield from extremes.wrong_aggregates(summary, evidence)
-    yield from rankings.wrong_leaders(summary, evidence)
-    yield from rankings.wrong_row_comparisons(summary, evidence)
-    yield from rankings.wrong_trends(summary, evidence)
-    yield from extent.cut_results(summary, evidence)
-    yield from extent.wrong_emptiness(summary, evidence)
+    worded = dict.fromkeys(_worded(problem, inputs.mask is not None) for problem in problems)
+    return Verdict(list(worded), list(_unjudged(summary, evidence)))
 
 
 def _worded(problem: Problem, is_masked: bool) -> Problem:
@@ -89,22 +107,21 @@ def _worded(problem: Problem, is_masked: bool) -> Problem:
     return replace(problem, text=problem.text.replace("{}", f'"{problem.quote}"', 1))
 
 
-def _unjudged(summary: Summary, evidence: Evidence, conditions: list[Condition]) -> Iterator[str]:
+def _unjudged(summary: Summary, evidence: Evidence) -> Iterator[str]:
     if evidence.result is None:
         yield "the numbers, dates and names, since no result was given."
     elif evidence.n_rows and not any(m.cells or m.support & {"count", "derived"} for m in summary.mentions):
         yield "the result, since the summary states none of its values."
-    for unknown in dict.fromkeys(node.sql for node in evidence.nodes if isinstance(node, Unknown)):
-        yield f"this part of the query: {unknown}"
-    subjects = [
-        label(c.comparison.left)
-        for c in conditions
-        if c.is_filter
-        and not c.values
-        and not all(isinstance(term, Literal | Column) for term in c.comparison.right)
+    for sql in dict.fromkeys(unknown.sql for unknown in evidence.of_type(Unknown)):
+        yield f"this part of the query: {sql}"
+    computed = [
+        c for c in evidence.filters if not all(isinstance(t, Literal | Column) for t in c.comparison.right)
     ]
+    subjects = dict.fromkeys(
+        [*(label(c.left) for c in computed), *("EXISTS" for _ in evidence.of_type(Exists))]
+    )
     if subjects:
-        yield f"whether the summary is true to the computed condition on {', '.join(dict.fromkeys(subjects))}."
+        yield f"whether the condition on {', '.join(subjects)}, which is worked out, is stated in full."
     if words := dict.fromkeys(match[0] for match in _OPINION.finditer(summary.prose)):
         yield "causes, forecasts and loose amounts" + (
             "." if evidence.inputs.mask else f": {', '.join(words)}."

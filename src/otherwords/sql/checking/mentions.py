@@ -29,7 +29,7 @@ def find_mentions(summary: Summary, evidence: Evidence) -> None:
             }
             support = {"literal"} if any(map(date.match, evidence.dates)) else set()
             summary.add(Mention(start, end, cells, support, date=date))
-    for mention in find_partial_names(summary, evidence):
+    for mention in list(find_partial_names(summary, evidence)):
         summary.add(mention)
     prose = summary.remaining()
     for start, end, quantity in find_quantities(prose):
@@ -116,9 +116,9 @@ def _find_quotations(summary: Summary, evidence: Evidence) -> None:
         ):
             continue
         inside = re.compile(r"\s+".join(map(re.escape, inner.split())))
-        blobs = [evidence.query_text, *(column.blob for column in evidence.columns if not column.is_private)]
+
         overlaps = any(m.start < start < m.end or m.start < end < m.end for m in summary.mentions)
-        if not overlaps and any(map(inside.search, blobs)):
+        if not overlaps and any(map(inside.search, evidence.texts)):
             summary.mentions = [mention for mention in summary.mentions if mention not in parts]
             summary.add(Mention(start, end, support={"wording"}))
 

@@ -51,6 +51,11 @@ class Quantity:
     def times(self, power_of_ten: int, sign: int = 1) -> "Quantity":
         return Quantity(sign * self.value.scaleb(power_of_ten), self.slack.scaleb(power_of_ten))
 
+    def magnitudes(self) -> set[Decimal]:
+        """The unsigned values that it states exactly: 5% is both 5 and 0.05."""
+        readings = [self, self.times(-2 * self.is_percent), self.unscaled() if self.scale else self]
+        return {abs(reading.value) for reading in readings}
+
     def unscaled(self) -> "Quantity":
         """30.5 for "30.5 billion", as a column that is already in billions has it."""
         return self.times(-_SCALES[self.scale])
@@ -77,7 +82,7 @@ def find_quantities(prose: str) -> Iterator[tuple[int, int, Quantity]]:
 
 
 def _slack(value: Decimal, is_scaled: bool, is_hedged: bool) -> Decimal:
-    """Half of the last digit written. Zeros at the end count as digits, unless the number is hedged or large."""
+    """Half of the last digit written. Final zeros count as digits, unless the number is hedged or large."""
     half = Decimal(5).scaleb(int(value.as_tuple().exponent) - 1)
     if is_scaled:
         return min(half, value * _MAX_ERROR)

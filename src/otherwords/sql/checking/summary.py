@@ -4,20 +4,20 @@ import html
 import re
 from bisect import bisect_right
 from dataclasses import dataclass, field
+from decimal import Decimal
 from functools import cached_property
-from typing import TYPE_CHECKING
 from unicodedata import normalize
 
+from otherwords.sql.checking.cells import fold, keys_of
+from otherwords.sql.checking.quantities import Quantity
 from otherwords.sql.checking.vocabulary import any_of
-
-if TYPE_CHECKING:
-    from otherwords.sql.checking.quantities import Quantity
 
 BLANK = "¤"
 """Stands in `prose` for each character of a value, so that the words in a name are not read as claims."""
 
 QUOTED = re.compile(r"""(?<![\w"])"([^"\n]*)"|(?<![\w'])'([^'\n]+)'(?!\w)""")
 
+_REACH = 200
 _QUOTES = str.maketrans("‘’“”−\xa0\u202f\t\r", "''\"\"-    ")
 _HTML = [
     (re.compile(r"</(?:p|li|tr|h\d|div)>|<(?:br|[ou]l)\s*/?>", re.I), "\n"),
@@ -42,9 +42,18 @@ class Mention:
     """For each column, the rows that have this value."""
     support: set[str] = field(default_factory=set)
     """What else bears it out: `literal`, `count`, `derived`, `wording` or `private`."""
-    quantity: "Quantity | None" = None
+    quantity: Quantity | None = None
     date: re.Pattern[str] | None = None
     """Matches the start of any ISO date that it could mean."""
+
+    @property
+    def is_cell(self) -> bool:
+        """Whether it can only be a value from the result."""
+        return bool(self.cells) and not self.support
+
+    @property
+    def is_name(self) -> bool:
+        return self.quantity is None and self.date is None
 
     @property
     def rows(self) -> set[int]:
@@ -95,6 +104,11 @@ class Summary:
         i = bisect_right(self._clause_starts, position)
         return range(*self._clause_starts[i - 1 : i + 1])
 
+    def around(self, mention: Mention) -> range:
+        """The sentence of `mention`; or the part near it, so that a run-on sentence takes linear time."""
+        sentence = self.sentence(mention.start)
+        return range(max(sentence.start, mention.start - _REACH), min(sentence.stop, mention.end + _REACH))
+
     def words(self, span: range) -> str:
         return self.prose[span.start : span.stop]
 
@@ -112,6 +126,25 @@ class Summary:
             bisect_right(self.mentions, p - 1, key=lambda m: m.start) for p in (span.start, span.stop)
         )
         return self.mentions[first:last]
+
+    def is_listed(self, mention: Mention) -> bool:
+        """Whether a value is one of a bare list, whose names may stand in a list of their own."""
+        is_followed = re.match(r"( \w+)?(,|,? and) (about )?¤", self.after(mention.end))
+        return bool(is_followed or re.search(r"¤(,|,? and) (about )?$", self.before(mention.start)))
+
+    @cached_property
+    def by_value(self) -> dict[str | Decimal | None, list[Mention]]:
+        """Numbers by their magnitudes, names by their keys, and dates under None."""
+        found: dict[str | Decimal | None, list[Mention]] = {}
+        for mention in self.mentions:
+            names = keys_of([self.quote(mention)]) if mention.is_name else [None]
+            for key in mention.quantity.magnitudes() if mention.quantity else names:
+                found.setdefault(key, []).append(mention)
+        return found
+
+    @cached_property
+    def tokens(self) -> list[str]:
+        return re.findall(r"[^\W_]+", fold(self.text))
 
     def quote(self, part: Mention | re.Match[str]) -> str:
         start, end = (part.start, part.end) if isinstance(part, Mention) else part.span()

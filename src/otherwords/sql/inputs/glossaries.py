@@ -94,15 +94,14 @@ def _glossary(document: Any) -> Glossary:
         if "values" in fields:
             fields["values"] = {str(code): str(label) for code, label in fields["values"].items()}
         before = columns.get(_key(name), ColumnEntry())
-        columns[_key(name)] = replace(
-            before, **fields | {"private": before.private or fields.get("private", False)}
-        )
+        fields["private"] = before.private or fields.get("private", False)
+        columns[_key(name)] = replace(before, **fields)
     return Glossary(tables, columns)
 
 
 def _column_entries(columns: Mapping[Any, Any]) -> list[tuple[Any, Any]]:
     """TOML reads `[columns.orders.total]`, without quotes, as one table inside another."""
-    entries = []
+    entries: list[tuple[Any, Any]] = []
     for name, entry in columns.items():
         nested = (
             isinstance(entry, Mapping)

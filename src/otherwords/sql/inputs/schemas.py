@@ -27,18 +27,18 @@ def open_schemas(source: Any, dialect: str | None) -> Chooser:
     if not isinstance(source, str | PathLike):
         return _from_document(source, None)
     if not Path(source).is_file():
-        return _from_text(read_text(source), source, dialect)
+        return _from_text(read_text(source), str(source), dialect)
     status = Path(source).stat()
-    return _from_file(source, dialect, (status.st_ino, status.st_mtime_ns, status.st_size))
+    return _from_file(str(source), dialect, (status.st_ino, status.st_mtime_ns, status.st_size))
 
 
 @lru_cache(maxsize=8)
-def _from_file(path: StrPath, dialect: str | None, version: tuple[int, ...]) -> Chooser:
+def _from_file(path: str, dialect: str | None, version: tuple[int, ...]) -> Chooser:
     return _from_text(read_text(path), path, dialect)
 
 
 @lru_cache(maxsize=8)
-def _from_text(text: str, path: StrPath | None, dialect: str | None) -> Chooser:
+def _from_text(text: str, path: str | None, dialect: str | None) -> Chooser:
     if text.lstrip().startswith(("[", "{")):
         return _from_document(parse_json(text, path), path)
     from otherwords.sql.inputs.ddl import read_ddl
