@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from functools import cache
 from pathlib import Path
 from typing import Literal
 
@@ -67,6 +68,11 @@ def format_nbest(form: NbestFormat, number: int, source: str, candidates: Sequen
     for one in candidates:
         # Moses's own escape, so that the text cannot end its field.
         text = one.text.replace("&#", "&amp;#").replace("|||", "&#124;" * 3)
-        features = " ".join([f"{name}= {value:.6g}" for name, value in one.features.items()])
+        features = _feature_template(tuple(one.features)) % tuple(one.features.values())
         lines.append(f"{number} ||| {text} ||| {features} ||| {one.score:.7g}\n")
     return "".join(lines)
+
+
+@cache
+def _feature_template(names: tuple[str, ...]) -> str:
+    return " ".join(f"{name.replace('%', '%%')}= %.6g" for name in names)
