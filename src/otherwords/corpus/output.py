@@ -1,6 +1,8 @@
 """Writing pairs: as TSV to one output, or as aligned text to two."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from shutil import copyfileobj
@@ -10,6 +12,7 @@ from typing import IO
 from otherwords.corpus.blocks import Block
 from otherwords.errors import InputError
 from otherwords.files.atomic import refuse_overwriting, write_bytes
+from otherwords.parallel import bounded_map
 
 
 def check_outputs(outputs: Sequence[str], inputs: Sequence[str], others: Iterable[str | None] = ()) -> None:
@@ -44,6 +47,10 @@ def write_pairs(blocks: Iterable[Block], outputs: Sequence[str]) -> None:
     """If the blocks fail part-way, nothing is written."""
     with ExitStack() as stack:
         streams = [stack.enter_context(_all_or_nothing(output)) for output in outputs]
-        for block in blocks:
+
+        def write(block: Block) -> None:
             for side, stream in enumerate(streams):
                 stream.write((block.data if len(streams) == 1 else block.column(side)).data)
+
+        writer = stack.enter_context(ThreadPoolExecutor(1))  # so that the disk does not hold up reading
+        deque(bounded_map(writer, write, blocks, in_flight=4), maxlen=0)
