@@ -1,0 +1,25 @@
+"""The options that `serve` and `mcp` share."""
+
+from collections.abc import Mapping
+from dataclasses import fields
+from typing import Annotated, Any
+
+import typer
+
+from otherwords.server.service.settings import Settings
+
+
+def _repeatable(name: str, metavar: str, help: str) -> Any:
+    return typer.Option(name, metavar=metavar, help=f"{help} Repeatable.", show_default=False)
+
+
+Sets = Annotated[list[str] | None, _repeatable("--sets", "FILE", "Answer sets to grade against, by id.")]
+Models = Annotated[
+    list[str] | None, _repeatable("--model", "M", "A translator, or a folder from `train answers`.")
+]
+Rules = Annotated[list[str] | None, _repeatable("--rules", "FILE", "Variation rules of your own, for --to.")]
+
+
+def settings_from(options: Mapping[str, Any]) -> Settings:
+    names = [field.name for field in fields(Settings)]
+    return Settings(**{name: options[name] for name in names if options.get(name) is not None})

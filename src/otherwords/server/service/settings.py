@@ -1,0 +1,19 @@
+"""What is fixed at start-up. Only these may name a file, a model or a database."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Settings:
+    sets: Sequence[str] = ()
+    models: Sequence[str] = ()
+    rules: Sequence[str] = ()
+    source: str = "en"
+    target: str = "pt"
+    threads: int | None = None
+    db: str | None = field(default=None, repr=False)
+    schema: str | None = None
+    glossary: str | None = None
+    dialect: str | None = None
+    max_queue: int = 256
