@@ -1,1 +1,1 @@
-"""HTTP, MCP and the review page. They read requests, call the library and reply."""
+"""HTTP, MCP and the review page. They parse, call the library and reply: no logic lives here."""

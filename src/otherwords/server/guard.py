@@ -42,7 +42,7 @@ class Guard:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
         headers = {name: value.decode("latin-1") for name, value in scope["headers"]}
-        if reason := self._why_foreign(headers.get(b"host", ""), headers.get(b"origin")):
+        if reason := self._why_foreign(headers):
             return await JSONResponse({"error": reason}, 403)(scope, receive, send)
         size, body = int(headers.get(b"content-length", 0)), bytearray()
         message: Message = {"more_body": True}
@@ -62,10 +62,17 @@ class Guard:
 
         return await self._app(scope, replay, send)
 
-    def _why_foreign(self, host: str, origin: str | None) -> str | None:
+    def _why_foreign(self, headers: dict[bytes, str]) -> str | None:
+        host, origin = headers.get(b"host", ""), headers.get(b"origin")
         name = _HOST.fullmatch(host)
         if not self._any_host and not (name and is_loopback(name[1] or name[2])):
             return "the Host header names another machine. Use localhost or 127.0.0.1 in the address."
-        if origin not in (None, f"http://{host}", f"https://{host}") and origin not in self._origins:
+        if origin is None:
+            # Images and scripts send no Origin. A link that the user follows is harmless.
+            from_elsewhere = headers.get(b"sec-fetch-site") in ("cross-site", "same-site")
+            is_foreign = from_elsewhere and headers.get(b"sec-fetch-dest") != "document"
+        else:
+            is_foreign = origin not in (f"http://{host}", f"https://{host}", *self._origins)
+        if is_foreign:
             return "the request comes from a page of another site, which this server does not allow."
         return None
