@@ -20,10 +20,10 @@ from otherwords.sql.checking.judging import check_inputs
 from otherwords.sql.describing import describe_inputs
 from otherwords.sql.inputs.prepare import Context
 
-OPPOSITES = """more:less more:fewer greater:less higher:lower larger:smaller bigger:smaller older:younger above:below
-over:under after:before longer:shorter later:earlier most:least most:fewest highest:lowest largest:smallest
-biggest:smallest greatest:least maximum:minimum max:min oldest:youngest latest:earliest longest:shortest
-ascending:descending"""
+OPPOSITES = """more:less more:fewer greater:less higher:lower larger:smaller bigger:smaller older:younger
+above:below over:under after:before longer:shorter later:earlier most:least most:fewest highest:lowest
+largest:smallest biggest:smallest greatest:least maximum:minimum max:min oldest:youngest latest:earliest
+longest:shortest ascending:descending"""
 FLIPPED = {a: b for pair in reversed(OPPOSITES.split()) for a, b in (pair.split(":"), pair.split(":")[::-1])}
 STRANGERS = ["Marlowe", "Tasmania", "Quillon", "Okafor"]
 NUMBER = re.compile(r"(?<![\w.])\d+(?:\.\d+)?(?!\w)")

@@ -110,6 +110,10 @@ def test_bound_parameters(shop, condition, params):
     assert "stock > 5" in inputs.statements[0].sql()
 
 
+def test_a_string_that_looks_like_a_call_is_not_one(shop_sqlite):
+    assert rows_of(f"{COUNT} WHERE name <> 'Edit (draft)'", shop_sqlite) == [(5,)]
+
+
 def test_a_date_parameter(shop):
     assert rows_of(
         "SELECT id FROM customers WHERE joined_on > ?", shop, params=[datetime.date(2024, 1, 1)]

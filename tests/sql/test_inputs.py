@@ -165,18 +165,22 @@ CREATE UNIQUE INDEX u ON public.pet USING btree (nm);""",
     "mysql": """/*!40101 SET NAMES utf8 */;
 CREATE TABLE `owner` (`id` int NOT NULL AUTO_INCREMENT, PRIMARY KEY (`id`)) ENGINE=InnoDB;
 INSERT INTO `owner` VALUES (1,'O\\'Malley');
-CREATE TABLE `pet` (`id` int(11) unsigned NOT NULL, `owner_id` int DEFAULT NULL, `nm` varchar(9) NOT NULL COMMENT 'name',
+CREATE TABLE `pet` (`id` int(11) unsigned NOT NULL, `owner_id` int DEFAULT NULL,
+  `nm` varchar(9) NOT NULL COMMENT 'name',
   PRIMARY KEY (`id`), UNIQUE KEY `u` (`nm`), KEY `k` (`owner_id`),
-  CONSTRAINT `fk` FOREIGN KEY (`owner_id`) REFERENCES `owner` (`id`)) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4;""",
+  CONSTRAINT `fk` FOREIGN KEY (`owner_id`) REFERENCES `owner` (`id`))
+  ENGINE=InnoDB DEFAULT CHARSET=utf8mb4;""",
     "tsql": """CREATE TABLE [dbo].[owner] ([id] [int] IDENTITY(1,1) NOT NULL PRIMARY KEY) ON [PRIMARY]
 GO
-CREATE TABLE [dbo].[pet] ([id] [int] NOT NULL, [owner_id] [int] NULL, [nm] [nvarchar](9) NOT NULL UNIQUE, -- name
+CREATE TABLE [dbo].[pet] ([id] [int] NOT NULL, [owner_id] [int] NULL,
+  [nm] [nvarchar](9) NOT NULL UNIQUE, -- name
   CONSTRAINT [pk] PRIMARY KEY CLUSTERED ([id] ASC)) ON [PRIMARY]
 GO
 ALTER TABLE [dbo].[pet] WITH CHECK ADD CONSTRAINT [fk] FOREIGN KEY([owner_id]) REFERENCES [dbo].[owner] ([id])
 GO""",
     "sqlite": """create table owner (id integer primary key, note)
-create table if not exists pet (id integer primary key, owner_id references owner, nm text not null unique -- name
+create table if not exists pet (id integer primary key, owner_id references owner,
+  nm text not null unique -- name
 ) without rowid""",
 }
 

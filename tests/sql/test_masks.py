@@ -21,13 +21,15 @@ QUERIES = [
     "WITH a(n, m) AS (SELECT id, email FROM customers), b AS (SELECT * FROM a) SELECT m AS z, n FROM b",
     "SELECT t.* FROM (SELECT email AS e, id FROM customers) t",
     "SELECT name, id FROM products UNION ALL SELECT email, id FROM customers",
-    "SELECT cust_nm, country FROM customers UNION ALL SELECT cust_nm, country FROM customers UNION ALL SELECT 'x', email FROM customers",
+    "SELECT cust_nm, country FROM customers UNION ALL SELECT cust_nm, country FROM customers "
+    "UNION ALL SELECT 'x', email FROM customers",
     "SELECT * FROM orders JOIN customers USING (id)",
     "SELECT * FROM (orders o JOIN customers c ON c.id = o.customer_id)",
     "SELECT id, lag(email) OVER (ORDER BY id) FROM customers",
     "SELECT id, CASE WHEN email < 'b' THEN 1 ELSE 0 END FROM customers",
     "WITH customers AS (SELECT id, email AS country FROM main.customers) SELECT country FROM customers",
-    "WITH RECURSIVE r(a, b, n) AS (SELECT '', email, 0 FROM customers UNION ALL SELECT b, a, n + 1 FROM r WHERE n < 1) SELECT a, n FROM r",
+    "WITH RECURSIVE r(a, b, n) AS (SELECT '', email, 0 FROM customers "
+    "UNION ALL SELECT b, a, n + 1 FROM r WHERE n < 1) SELECT a, n FROM r",
     "SELECT value FROM customers, json_each(json_array(email))",
     "SELECT column1 FROM (VALUES ((SELECT email FROM customers WHERE id = 1)))",
     "SELECT *, lower(email) FROM customers",
@@ -40,7 +42,8 @@ QUERIES = [
 
 @pytest.fixture(scope="module")
 def twins(shop_sql):
-    views = "CREATE VIEW contacts(id, address) AS SELECT id, email FROM customers; CREATE VIEW nested AS SELECT address || '' AS a FROM contacts;"
+    views = "CREATE VIEW contacts(id, address) AS SELECT id, email FROM customers;"
+    views += "CREATE VIEW nested AS SELECT address || '' AS a FROM contacts;"
     with closing(sqlite3.connect(":memory:")) as one, closing(sqlite3.connect(":memory:")) as other:
         one.executescript(shop_sql + views)
         other.executescript(shop_sql + views + "UPDATE customers SET email = 'zz' || email;")
@@ -104,7 +107,8 @@ def everything(description):
         f"INSERT INTO customers (id, email) SELECT id, '{SECRET}' FROM orders",
         f"INSERT INTO customers (id) VALUES (1) ON CONFLICT (id) DO UPDATE SET email = '{SECRET}'",
         f"REPLACE INTO customers (id, email) VALUES (1, '{SECRET}')",
-        f"MERGE INTO customers c USING orders o ON c.id = o.id WHEN NOT MATCHED THEN INSERT (id, email) VALUES (1, '{SECRET}')",
+        "MERGE INTO customers c USING orders o ON c.id = o.id "
+        f"WHEN NOT MATCHED THEN INSERT (id, email) VALUES (1, '{SECRET}')",
         f"ALTER TABLE customers ALTER COLUMN email SET DEFAULT '{SECRET}'",
         f"EXPLAIN SELECT id FROM customers WHERE email = '{SECRET}'",
         f"SELECT id FROM customers WHERE email = '{SECRET}' AND AND",

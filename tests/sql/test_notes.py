@@ -8,7 +8,8 @@ TRAPS = [
     (
         "not_in_null",
         "SELECT id FROM customers WHERE id NOT IN (SELECT customer_id FROM orders)",
-        "SELECT id FROM customers WHERE id NOT IN (SELECT customer_id FROM orders WHERE customer_id IS NOT NULL)",
+        "SELECT id FROM customers WHERE id NOT IN "
+        "(SELECT customer_id FROM orders WHERE customer_id IS NOT NULL)",
     ),
     (
         "not_equal_null",
@@ -33,7 +34,8 @@ TRAPS = [
     (
         "join_fanout",
         "SELECT sum(o.total) FROM orders o JOIN order_items i ON i.order_id = o.id",
-        "SELECT sum(o.total) FROM orders o JOIN (SELECT order_id FROM order_items GROUP BY order_id) i ON i.order_id = o.id",
+        "SELECT sum(o.total) FROM orders o "
+        "JOIN (SELECT order_id FROM order_items GROUP BY order_id) i ON i.order_id = o.id",
     ),
     (
         "cross_join",
@@ -93,14 +95,16 @@ def test_division_is_noted_just_where_the_engine_truncates(shop, value):
     "sql",
     [
         "SELECT id FROM products WHERE id NOT IN (SELECT product_id FROM order_items)",
-        "SELECT id FROM customers WHERE id NOT IN (SELECT o.customer_id FROM orders o JOIN customers c ON c.id = o.customer_id)",
+        "SELECT id FROM customers WHERE id NOT IN "
+        "(SELECT o.customer_id FROM orders o JOIN customers c ON c.id = o.customer_id)",
         "SELECT id FROM orders WHERE status <> 'C'",
         "SELECT id FROM customers WHERE country IS NOT NULL AND country <> 'Canada'",
         "SELECT id FROM customers WHERE coalesce(country, '') <> 'Canada'",
         "UPDATE customers SET email = NULL",
         "SELECT c.id FROM customers c LEFT JOIN orders o ON o.customer_id = c.id WHERE o.id IS NULL",
         "SELECT count(*) FROM customers c LEFT JOIN orders o ON o.customer_id = c.id WHERE o.id IS NULL",
-        "SELECT c.id FROM customers c LEFT JOIN orders o ON o.customer_id = c.id WHERE o.total > 5 OR o.id IS NULL",
+        "SELECT c.id FROM customers c LEFT JOIN orders o ON o.customer_id = c.id "
+        "WHERE o.total > 5 OR o.id IS NULL",
         "SELECT i.quantity FROM order_items i LEFT JOIN products p ON p.id = i.product_id WHERE p.stock > 0",
         "SELECT c.country, count(*) FROM orders o LEFT JOIN customers c ON c.id = o.customer_id GROUP BY 1",
         "SELECT c.country, sum(o.total) FROM orders o JOIN customers c ON c.id = o.customer_id GROUP BY 1",

@@ -48,7 +48,7 @@ class Glossary:
         return self.tables.get(name.casefold(), _NO_TABLE)
 
     def column(self, table: str | None, name: str) -> ColumnEntry:
-        """The entry for a column; a blank one if it has none. What it lacks comes from the any-table entry."""
+        """The entry for a column; blank if it has none. What it lacks comes from the any-table entry."""
         general = self.columns.get((None, name.casefold()), _NO_COLUMN)
         own = self.columns.get((table.casefold(), name.casefold())) if table else None
         if own is None:

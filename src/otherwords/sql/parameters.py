@@ -1,4 +1,4 @@
-"""Bound parameters in every common style: `?`, `?1`, `$1`, `:1`, `%s`, `:name`, `@name`, `$name`, `%(name)s`."""
+"""Bound parameters: `?`, `?1`, `$1`, `:1`, `%s`, `:name`, `@name`, `$name`, `%(name)s`."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence

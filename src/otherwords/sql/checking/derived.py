@@ -16,8 +16,8 @@ from otherwords.sql.checking.summary import Mention, Summary
 from otherwords.sql.checking.vocabulary import LESS, MORE, pattern
 
 _TOTAL = pattern(
-    r"total\w* sum\w* combin\w+ together overall altogether in_all across between_them collectively add\w* all",
-    r"cover\w*",
+    r"total\w* sum\w* combin\w+ together overall altogether in_all across between_them collectively",
+    r"add\w* all cover\w*",
 )
 _MEAN = pattern(r"averag\w+ mean avg typical\w* median per each ratio")
 _CHANGE = pattern(

@@ -141,7 +141,7 @@ def _stated_change(summary: Summary, span: range, evidence: Evidence) -> list[li
 
 
 def _steps(summary: Summary, match: re.Match[str], stop: int, evidence: Evidence) -> list[list[float]]:
-    """For each step in time that a word such as "rose" is about, the change in each measure that it may mean."""
+    """For each step in time that a word such as "rose" is about, the change in each likely measure."""
     clause, in_time = summary.clause(match.start()), _rows_in_time(evidence)
     near = range(clause.start, min(stop, clause.stop))
     columns = _measures_meant(summary, near, evidence) or evidence.measures

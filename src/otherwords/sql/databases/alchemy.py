@@ -1,4 +1,4 @@
-"""SQLAlchemy's engines, connections and sessions. Of an engine that we cannot hold read-only, only the schema is read."""
+"""SQLAlchemy's engines, connections and sessions. One that cannot be held read-only gives only its schema."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -15,7 +15,7 @@ from otherwords.sql.schema import Column, Schema
 
 @contextmanager
 def connected(source: Any) -> Iterator[Any]:
-    """A SQLAlchemy connection for a URL, engine, session or connection. Only what is opened here is closed."""
+    """A connection for a URL, engine, session or connection. Only what is opened here is closed."""
     sqlalchemy = driver("sqlalchemy", "sqlalchemy")
     with ExitStack() as stack:
         try:

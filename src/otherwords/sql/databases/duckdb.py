@@ -30,9 +30,11 @@ _SIDE_EFFECTS = frozenset(["setseed", "write_log", "nextval", "setval"])
 
 _TABLES = """
 SELECT oid, name, schema_name, comment, sql FROM (
-  SELECT table_oid AS oid, table_name AS name, schema_name, comment, NULL AS sql, database_name FROM duckdb_tables()
+  SELECT table_oid AS oid, table_name AS name, schema_name, comment, NULL AS sql, database_name
+  FROM duckdb_tables()
   UNION ALL
-  SELECT view_oid, view_name, schema_name, comment, coalesce(sql, ''), database_name FROM duckdb_views() WHERE NOT internal)
+  SELECT view_oid, view_name, schema_name, comment, coalesce(sql, ''), database_name
+  FROM duckdb_views() WHERE NOT internal)
 ORDER BY database_name <> 'temp', database_name <> current_database(), schema_name <> current_schema(), oid
 """
 _COLUMNS = """
@@ -40,7 +42,8 @@ SELECT table_oid, column_name, data_type, is_nullable, comment FROM duckdb_colum
 WHERE NOT internal OR database_name = 'temp' ORDER BY table_oid, column_index
 """
 _KEYS = """
-SELECT table_oid, lower(constraint_type[1]), constraint_column_names, referenced_table, referenced_column_names
+SELECT table_oid, lower(constraint_type[1]), constraint_column_names,
+  referenced_table, referenced_column_names
 FROM duckdb_constraints() WHERE constraint_type IN ('PRIMARY KEY', 'UNIQUE', 'FOREIGN KEY')
 """
 _NAMES = "SELECT lower(table_catalog), lower(table_schema), lower(table_name) FROM information_schema.tables"

@@ -56,7 +56,8 @@ SELECT indrelid, CASE WHEN indisprimary THEN 'p' ELSE 'u' END,
   {_NAMES_OF.format("indrelid", "(indkey::int2[])[0:indnkeyatts - 1]")}, '', NULL
 FROM pg_index WHERE indisunique AND indisvalid AND indpred IS NULL AND indexprs IS NULL
 UNION ALL
-SELECT conrelid, 'f', {_NAMES_OF.format("conrelid", "conkey")}, relname, {_NAMES_OF.format("confrelid", "confkey")}
+SELECT conrelid, 'f', {_NAMES_OF.format("conrelid", "conkey")},
+  relname, {_NAMES_OF.format("confrelid", "confkey")}
 FROM pg_constraint JOIN pg_class ON pg_class.oid = confrelid WHERE contype = 'f'
 """
 # OPEN ... FOR EXECUTE takes one statement only, whichever protocol the driver speaks.

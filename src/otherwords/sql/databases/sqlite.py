@@ -28,6 +28,8 @@ _SIDE_EFFECTS = re.compile(
     r"\b(load_extension|writefile|readfile|fts3_tokenizer|pragma_optimize|(edit|eval|optimize)(?=\W?\s*\())\b",
     re.I,
 )
+# A string of several words cannot be one of those names.
+_PROSE = re.compile(r"""('[^']* [^']*')|'[^']*'|"[^"]*"|`[^`]*`|\[[^]]*]|--[^\n]*|/\*.*?\*/""", re.S)
 # Connecting to a virtual table compiles, and never runs, writes to its own tables. `mode=ro` stops real ones.
 _DENIED = frozenset(
     [sqlite3.SQLITE_ATTACH, sqlite3.SQLITE_DETACH, sqlite3.SQLITE_TRANSACTION, sqlite3.SQLITE_SAVEPOINT]
@@ -91,7 +93,7 @@ class SQLite(Database):
 
     def run(self, query: BoundQuery, limits: Limits) -> Result:
         sql, values = query.join(lambda _: "?"), list(map(_storable, query.values))
-        if found := _SIDE_EFFECTS.search(sql):
+        if found := _SIDE_EFFECTS.search(_PROSE.sub(lambda match: "" if match[1] else match[0], sql)):
             raise refusal(f"{found[1]} can reach outside a read-only query")
         if not re.match(r"(\s|--.*|/\*(?s:.*?)\*/)*+(SELECT|WITH|VALUES)\b", sql, re.I):
             raise refusal("it is not a SELECT")

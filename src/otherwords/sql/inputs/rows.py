@@ -39,7 +39,8 @@ def read_result(
     view, own_names = view_frame(rows) or _view(rows, names)
     if names and len(names) != view.width:
         raise InputError(
-            f"there are {len(names)} column names, but the rows have {view.width} values. Give one name for each."
+            f"there are {len(names)} column names, but the rows have {view.width} values. "
+            "Give one name for each."
         )
     return Result(view, tuple(names or own_names), *_size(len(view), row_count, truncated))
 

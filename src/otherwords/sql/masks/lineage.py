@@ -110,7 +110,7 @@ class Lineage:
         return False
 
     def sources(self, scope: exp.Expr) -> Sources:
-        """What a statement reads or writes, by alias. While it is read, a lateral source sees those before it."""
+        """What a statement reads or writes, by alias. A lateral source sees those before it."""
         if id(scope) not in self._sources and (outer := next(scopes_around(scope), None)):
             self.sources(outer)  # from the outside in, so that nothing is settled on half a list
         if id(scope) not in self._sources:

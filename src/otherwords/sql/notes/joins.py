@@ -74,8 +74,8 @@ def fanout(select: Select, keys: Keys) -> Iterator[Note]:
             effect = "adds it up" if aggregate.function == "sum" else "weighs it in the average"
             yield Note(
                 "join_fanout",
-                f"A row of {_name(owners[0])} may match several rows of {_name(repeating[0])}, and the join then "
-                f"repeats its {columns[0].name} and {effect} more than once. Aggregate before joining.",
+                f"A row of {_name(owners[0])} may match several rows of {_name(repeating[0])}, and the join "
+                f"then repeats its {columns[0].name} and {effect} more than once. Aggregate before joining.",
             )
 
 

@@ -186,7 +186,7 @@ class Keys:
     def undetermined(
         self, select: Select, sources: Iterable[Source], fixed: Iterable[Term] = ()
     ) -> list[Source]:
-        """The sources that may still have several rows, given one row of `sources` and the values of `fixed`."""
+        """The sources that may still have several rows, given one row of `sources` and `fixed`'s values."""
         joins = [condition for source in select.sources for condition in source.on]
         equalities = list(_equalities([*select.where, *joins]))
         known = {term for term in fixed if isinstance(term, Column)}

@@ -68,7 +68,7 @@ def integer_divisions(tree: exp.Expr, columns: list[Column], dialect: str | None
         else:
             yield Note(
                 "integer_division",
-                "Dividing one whole number by another drops the fraction, so 1 / 2 is 0. Multiply by 1.0 first.",
+                "Dividing whole numbers drops the fraction, so 1 / 2 is 0. Multiply by 1.0 first.",
             )
 
 
