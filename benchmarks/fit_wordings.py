@@ -87,9 +87,7 @@ def main():
         for style in STYLES:
             sums, found = one_round(examples, style, weights)
             gains |= found
-            print(
-                f"round {n_done}, {style}: BLEU {100 * np.exp(log_bleu(sums)):.2f}, length ratio {sums[8] / sums[9]:.2f}"
-            )
+            print(f"round {n_done}, {style}: BLEU {100 * np.exp(log_bleu(sums)):.2f}")
         fitted = shrunk(gains)
         weights = {
             name: (n_done * weights.get(name, 0) + fitted.get(name, 0)) / (n_done + 1)

@@ -132,5 +132,5 @@ def test_an_unknown_style_is_refused():
 
 
 def test_describing_loads_nothing_heavy():
-    code = "import sys, otherwords; otherwords.describe('SELECT 1'); print({'numba', 'numpy'} & set(sys.modules))"
+    code = "import sys, otherwords as o; o.describe('SELECT 1'); print({'numba', 'numpy'} & {*sys.modules})"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"

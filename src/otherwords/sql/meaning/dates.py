@@ -75,14 +75,17 @@ def shifted(term: Term, amount: Term, unit: str, sign: str = "+") -> Term:
         amount, sign = Literal(abs(number)), "-" if number < 0 else "+"
     if isinstance(amount, Call) and amount.function == "neg":
         amount, sign = amount.arguments[0], "-" if sign == "+" else "+"
+    if term != Literal(0):
+        return Arithmetic(sign, (term, Interval(amount, unit)))
     # T-SQL truncates a date by adding whole units to day zero.
-    if term == Literal(0) and isinstance(amount, Call) and amount.function == f"{unit}s between":
-        start, end = amount.arguments
-        if start in (Literal(0), Literal("1900-01-01")) and sign == "+":
+    match amount, sign:
+        case Call(function, (Literal(0 | "1900-01-01"), end)), "+" if function == f"{unit}s between":
             return start_of(unit, end)
-    if term == Literal(0):
-        term = Literal("1900-01-01")
-    return Arithmetic(sign, (term, Interval(amount, unit)))
+        case Arithmetic("+" | "-" as operator, (Call(function) as whole, more)), "+" if (
+            function == f"{unit}s between"
+        ):
+            return shifted(shifted(term, whole, unit), more, unit, operator)
+    return Arithmetic(sign, (Literal("1900-01-01"), Interval(amount, unit)))
 
 
 def read_date(name: str, node: exp.Expr, read: Read) -> Term | None:

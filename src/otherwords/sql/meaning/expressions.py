@@ -32,6 +32,7 @@ from otherwords.sql.meaning.terms import (
     Term,
     conjuncts,
 )
+from otherwords.sql.result import HIDDEN
 
 _COMPARISONS = {"eq": "=", "neq": "!=", "lt": "<", "lte": "<=", "gt": ">", "gte": ">="}
 _MATCHES = {"like": "like", "ilike": "ilike", "glob": "glob", "regexplike": "regex", "nullsafeeq": "same"}
@@ -326,6 +327,8 @@ _ALWAYS = (Comparison("=", Literal(1), (Literal(1),)), Comparison("true", Litera
 
 def string_term(text: str) -> Term:
     """A string, unless it only wraps a `##parameter##`."""
+    if text == HIDDEN:
+        return Literal(HIDDEN, object())
     template = re.fullmatch(r"##(\w+)[^#]*##", text)
     return Parameter(template[1]) if template else Literal(text)
 

@@ -7,7 +7,16 @@ from functools import lru_cache
 from otherwords.sql.meaning.scope import definition, prefix_fit
 from otherwords.sql.meaning.spelling import is_word, spelled_out
 from otherwords.sql.meaning.statements import Select, Source
-from otherwords.sql.meaning.terms import Column, Comparison, Junction, Term, all_of, columns_in, conjuncts
+from otherwords.sql.meaning.terms import (
+    Column,
+    Comparison,
+    Junction,
+    Term,
+    aggregates_in,
+    all_of,
+    columns_in,
+    conjuncts,
+)
 from otherwords.sql.schema import Schema
 
 _TABLE_TAGS = {"tbl", "tb", "ref", "dim", "fact", "fct", "stg", "vw"}
@@ -76,6 +85,14 @@ def is_row_key(column: Column) -> bool:
     if not stem:
         return last == "ID"
     return last in ("ID", "key", "code") and _stems(stem) == _stems(table_words(source.name))
+
+
+def is_one_total(source: Source) -> bool:
+    """Whether a source is a step with exactly one row, which only lends its values to the others."""
+    query = source.step.query if source.step else None
+    if not isinstance(query, Select) or query.group or query.having or query.offset:
+        return False
+    return any(map(aggregates_in, query.outputs))
 
 
 def link_between(left: Column, right: Column, schema: Schema) -> Link | None:
@@ -174,6 +191,7 @@ class Joins:
     def grain(self, preferred: Source | None = None) -> Source | None:
         """The source with one row for each row of the join, if there is one."""
         present = [source for source in self.sources if source not in self.absent]
+        present = [source for source in present if not is_one_total(source)] or present
         for root in sorted(present, key=lambda source: source is not preferred):
             is_optional = root in self.optional and root.join == "left"
             if not is_optional and all(self.is_single(root, source) for source in present):

@@ -65,6 +65,8 @@ def spelled_out(identifier: str) -> tuple[str, ...]:
     ['customer name', 'date created', 'unit price', 'carpet']
     """
     pieces = [piece.lower() for piece in _PIECE.findall(identifier.replace("'s", ""))]
+    if len(pieces) == 2 and len(pieces[0]) == 1 and is_word("".join(pieces)):  # LName
+        pieces = ["".join(pieces)]
     words: list[str] = []
     for i, piece in enumerate(pieces):
         if piece == "no" and i and i == len(pieces) - 1:

@@ -52,6 +52,8 @@ class Column(Term):
 @dataclass(frozen=True)
 class Literal(Term):
     value: str | int | Decimal | bool | None
+    identity: object = None
+    """Keeps one hidden value from comparing equal to another."""
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from otherwords.sql.meaning.expressions import string_term
 from otherwords.sql.meaning.terms import (
     NULL,
     Aggregate,
+    Arithmetic,
     Call,
     Column,
     Comparison,
@@ -16,7 +17,7 @@ from otherwords.sql.meaning.terms import (
     columns_in,
 )
 from otherwords.sql.wording import quantities, queries
-from otherwords.sql.wording.english import is_plural, listed, possessive
+from otherwords.sql.wording.english import is_plural, listed, n_words, possessive
 from otherwords.sql.wording.names import entry_for, is_temporal
 from otherwords.sql.wording.periods import named_part, period
 from otherwords.sql.wording.stage import Stage
@@ -153,7 +154,12 @@ def _compared(stage: Stage, test: Comparison, value: str) -> Claim:
         return Claim(value, having=_equal_pattern(stage, test))
     if operator == "!=":
         return Claim(value, negated=True, having="{1} other than {2}")
-    if value.endswith(" ago"):
+    if (
+        value.endswith(" ago")
+        and isinstance(right, Arithmetic)
+        and not columns_in(right)
+        and n_words(value) == 3
+    ):
         return Claim(_AGO[operator].format(value), having="")
     if _is_moment(stage, test):
         is_year = re.fullmatch(r"\d{4}", str(getattr(right, "value", "")))

@@ -56,11 +56,10 @@ def _say_amount(stage: Stage, test: Comparison, subject: Term, name: str, found:
     things = (
         aggregates.counted(stage, subject) if isinstance(subject, Aggregate) and not subject.only else None
     )
-    if (
-        isinstance(subject, Column)
-        and (many := tally(name))
-        and not entry_for(subject, stage.voice.glossary).unit
-    ):
+    is_tally = isinstance(subject, Column) or (
+        isinstance(subject, Aggregate) and subject.distinct and not subject.only
+    )
+    if is_tally and (many := tally(name)) and not entry_for(subject, stage.voice.glossary).unit:
         things = Noun(singular(many), many)
     is_plain = test.operator in (*claims.COUNTS, "between") and not test.negated and subject is test.left
     if not (things and is_plain and all(map(quantities.is_number, test.right))):

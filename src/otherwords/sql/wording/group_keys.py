@@ -52,6 +52,7 @@ def noun(stage: Stage, shown: list[outputs.Item]) -> Noun:
         item = next((item for item in shown if stage.joins.same(item.term, key)), None)
         text = item.text if item else quantities.operand(stage, key)
         name = bare(text) if text.startswith("the ") else f"value of {text}"
+        name = f'"{name}" value' if name.startswith(("is ", "has ")) else name
         names.append(name.removeprefix("start of the ").replace("date part of", "day of"))
     if len(names) > _MANY_KEYS:
         stage.details.append(Section("groups", f"one for each combination of {listed(names)}"))

@@ -1,10 +1,9 @@
 """The joins that do not go without saying: outer ones, cross ones, and those that follow no key."""
 
-from otherwords.sql.meaning.joins import Link
-from otherwords.sql.meaning.statements import Select, Source
+from otherwords.sql.meaning.joins import Link, is_one_total
+from otherwords.sql.meaning.statements import Source
 from otherwords.sql.meaning.terms import (
     Term,
-    aggregates_in,
     columns_in,
 )
 from otherwords.sql.wording import conditions
@@ -20,7 +19,7 @@ def remarks(stage: Stage, subject: Source | None) -> list[str]:
     for source in joins.sources:
         if source not in reached and source not in joins.optional and source not in joins.absent:
             reached |= joins.paths(source).keys()
-            if _is_one_total(source):
+            if is_one_total(source):
                 continue
             is_tied = any(stage.home(test) is None and _mentions(test, source) for test in joins.conditions)
             one = stage.noun(source).one
@@ -28,16 +27,6 @@ def remarks(stage: Stage, subject: Source | None) -> list[str]:
     matches = [_match(stage, link) for link in joins.links if not link.is_key]
     found += [f"matching {listed(matches)}"] if matches else []
     return found + [_outer(stage, source) for source in joins.sources if source in joins.optional]
-
-
-def _is_one_total(source: Source) -> bool:
-    """A step with exactly one row only lends its values to the others."""
-    query = source.step.query if source.step else None
-    return (
-        isinstance(query, Select)
-        and not (query.group or query.having or query.offset)
-        and any(map(aggregates_in, query.outputs))
-    )
 
 
 def _mentions(test: Term, source: Source) -> bool:

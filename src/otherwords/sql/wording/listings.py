@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from otherwords.sql.meaning.statements import Source
-from otherwords.sql.meaning.terms import Column, Literal, columns_in
+from otherwords.sql.meaning.terms import Column, Literal, Node
 from otherwords.sql.wording import aggregates, ordering, outputs, rows
 from otherwords.sql.wording.english import bare, listed, n_words, spaced
 from otherwords.sql.wording.stage import Phrase, Stage
@@ -35,7 +35,7 @@ def listing(stage: Stage, *, single: bool | None, is_step: bool) -> Phrase:
 
 
 def _subject(stage: Stage) -> Source | None:
-    """The source that the outputs belong to; or the join's grain, if its rows are what is ranked."""
+    """The source that the outputs belong to; or the join's grain, where only that is true."""
     select, joins = stage.select, stage.joins
     padded = [source for source in (*joins.optional, *joins.absent) if source.join == "left"]
     shown = [source for source in stage.sources_of(*select.outputs) if source not in padded]
@@ -43,14 +43,14 @@ def _subject(stage: Stage) -> Source | None:
     grain = joins.grain(first)
     if grain is None or first is None or grain in shown:
         return grain or first
-    if select.limit and select.order and not select.distinct:
-        # One row that is ranked and filtered on the same related row must be said of that row.
-        ranked = {column.source for sort in select.order for column in columns_in(sort)}
-        is_tied = any(
-            s in ranked and not joins.is_single(first, s) for s in stage.sources_of(*joins.conditions)
-        )
-        return grain if is_tied or select.limit != Literal(1) else first
-    return first
+
+    def has_many(*nodes: Node) -> bool:
+        return any(not joins.is_single(first, source) for source in stage.sources_of(*nodes))
+
+    # What is shown or ranked comes from the very row that passes the filter, not from any related one.
+    is_tied = has_many(*joins.conditions) and has_many(*select.outputs, *select.order)
+    is_top = select.order and select.limit not in (None, Literal(1)) and not select.distinct
+    return grain if is_tied or is_top else first
 
 
 def _has_one_row_each(stage: Stage) -> bool:

@@ -25,11 +25,12 @@ _AMOUNTS = {
     "fees",
 }
 _PEOPLE = {
-    "actor", "architect", "artist", "athlete", "author", "candidate", "captain", "client", "coach",
-    "conductor", "customer", "director", "doctor", "driver", "editor", "employee", "engineer", "guest", "host",
-    "instructor", "investor", "journalist", "manager", "member", "nurse", "owner", "participant", "passenger",
-    "patient", "person", "physician", "pilot", "player", "professor", "resident", "reviewer", "salesperson",
-    "scientist", "seller", "singer", "student", "subscriber", "superhero", "teacher", "user", "visitor",
+    "actor", "architect", "artist", "athlete", "author", "buyer", "candidate", "captain", "client",
+    "coach", "conductor", "customer", "director", "doctor", "driver", "editor", "employee", "engineer",
+    "guest", "host", "instructor", "investor", "journalist", "manager", "member", "nurse", "owner",
+    "participant", "passenger", "patient", "person", "physician", "pilot", "player", "professor",
+    "resident", "reviewer", "salesperson", "scientist", "seller", "singer", "student", "subscriber",
+    "superhero", "teacher", "user", "visitor",
 }  # fmt: skip
 _EVENTS = {"created": "creation", "updated": "update", "deleted": "deletion", "completed": "completion"}
 _UNITS = {

@@ -102,8 +102,10 @@ def operand(stage: Stage, term: Term, like: Term | None = None) -> str:
     text = say(stage, term, like)
     match term:
         case Call(function, arguments):
-            is_open = function == "concat" or (
-                term.gloss.startswith("{0} rounded") and isinstance(arguments[0], Arithmetic)
+            is_open = (
+                function == "concat"
+                or function.endswith(" between")
+                or (term.gloss.startswith("{0} rounded") and isinstance(arguments[0], Arithmetic))
             )
         case Aggregate():
             is_open = term.only is not None
@@ -194,7 +196,7 @@ def _arithmetic(stage: Stage, term: Arithmetic) -> str:
     if isinstance(second, Interval) and term.operator in "+-" and not rest:
         if dates.is_now(first) or first == dates.TODAY:
             return f"{say(stage, second)} {'ago' if term.operator == '-' else 'from now'}"
-        return f"{say(stage, second)} {'before' if term.operator == '-' else 'after'} {say(stage, first)}"
+        return f"{say(stage, second)} {'before' if term.operator == '-' else 'after'} {operand(stage, first)}"
     match term:
         case Arithmetic("-", (Call("julianday", end), Call("julianday", start))):
             return glossed(stage, "the number of days from {0} to {1}", (*start, *end))

@@ -1,5 +1,6 @@
 """The sentences that say a query together with its result."""
 
+import re
 from dataclasses import replace
 from decimal import Decimal
 
@@ -74,7 +75,8 @@ def _caption(voice: Voice, phrase: Phrase, cells: Cells) -> str:
 
 def _stated(phrase: Phrase, predicate: str) -> str:
     """A sentence with the phrase as its subject."""
-    subject = f"{phrase.text}, {', '.join(phrase.remarks)}," if phrase.remarks else phrase.text
+    has_aside = phrase.remarks or re.search(r", (except|along with|together with) ", phrase.text)
+    subject = ", ".join((phrase.text, *phrase.remarks)) + "," * bool(has_aside)
     return capitalised(spaced(f"{phrase.scope}," if phrase.scope else "", subject, predicate)) + "."
 
 

@@ -108,7 +108,10 @@ class Cells:
         is_text = all(isinstance(values[i], str) or self.headings[i].entry.label(values[i]) for i in head)
         first = " ".join(cells[i] for i in head) if is_text else " and ".join(pairs[i] for i in head)
         rest = [i for i in range(len(cells)) if i not in head]
-        if len(rest) == 1 and self.headings[rest[0]].is_measure and values[rest[0]] is not None:
+        is_evident = len(rest) == 1 and (
+            self.headings[rest[0]].is_measure or (self.is_aligned and len(cells) == 2)
+        )
+        if is_evident and values[rest[0]] is not None:
             return f"{first} ({cells[rest[0]]})"
         return f"{first} ({', '.join(pairs[i] for i in rest)})" if rest else first
 

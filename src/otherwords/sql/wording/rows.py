@@ -144,7 +144,9 @@ def _by_source(
     related = {}
     for branch, about in by_branch.items():
         homes = {stage.home(test) for test in about}
-        related[(homes.pop() if len(homes) == 1 else None) or branch] = about
+        home = (homes.pop() if len(homes) == 1 else None) or branch
+        # One table between the two can go unsaid, but not a longer way round.
+        related[paths[home][-1].other(home) if len(paths[home]) > len(paths[branch]) + 1 else home] = about
     return own, related
 
 

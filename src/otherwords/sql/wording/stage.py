@@ -135,6 +135,7 @@ class Stage:
             seen[shared] += 1
             if is_telling(source.alias) and singular(alias) != shared.one:
                 which = alias
+                shared = shared if source.step else table_noun(source, self.voice.glossary)
             elif place == 0:
                 continue
             else:

@@ -66,9 +66,7 @@ def measured(stage: Stage, found: list[Aggregate]) -> Source | None:
     """The source that aggregates are best said of."""
     counts_rows = any(term.function in ("count", "share") and not term.distinct for term in found)
     sources = stage.sources_of(*(term.argument for term in found if term.argument))
-    if len(sources) > 1:
-        sources.sort(key=lambda source: source in stage.joins.optional)
     if stage.grain and (counts_rows or len(sources) != 1):
         stage.grain = stage.joins.grain(sources[0] if sources else None)
         return stage.grain
-    return sources[0] if sources else stage.subject
+    return next((source for source in sources if source not in stage.joins.optional), stage.subject)
