@@ -114,7 +114,10 @@ def write_training_data(bench, steps, folder):
         "shuffle": False,
         "normalization": "tokens",
         "label_smoothing": 0.1,
-        "learning_rate": 0.0005,
+        "learning_rate": 0.001,
+        "scheduling": "warmupinversesquareroot",
+        "learning_rate_warmup": steps // 4,
+        "learning_rate_min": 1e-8,
         "adam_betas": [0.9, 0.98],
         "early_stopping_metric": "loss",
     }

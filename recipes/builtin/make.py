@@ -26,8 +26,8 @@ SHARED = {
 }
 STAGES = {
     "corpora": {"steps": 1400, "schedule": "constant", "warmup": 100, "checkpoints": 2},
-    "glossary": {"steps": 1400, "schedule": "constant", "warmup": 30, "checkpoints": 2, "seed": 2},
-    "final": {"steps": 2000, "schedule": "linear", "warmup": 30, "seed": 3},
+    "glossary": {"steps": 1200, "schedule": "constant", "warmup": 30, "validate_every": 1200, "seed": 2},
+    "final": {"steps": 1400, "schedule": "linear", "validate_every": 140, "warmup": 30, "seed": 3},
 }
 _CLEAN_WEIGHT = 0.7  # above this, a pair is a direct, Brazilian translation
 

@@ -14,7 +14,7 @@ from otherwords.text.pieces import nbest_in_pieces, split_line
 from otherwords.text.sentences import split_sentences
 from otherwords.translator import Candidate, Translator
 
-_MOST_CHARACTERS_A_TOKEN = 32
+_MOST_CHARACTERS_A_TOKEN = 200  # a placeholder may stand for a long address
 _NOTHING = dict.fromkeys(("logp", "tokens", "unknown", "rare", "broken"), 0.0)
 
 _Decoder = Callable[[list[Ids]], list[list[Hypothesis]]]
@@ -58,6 +58,7 @@ class NeuralTranslator(Translator):
             (index, source := self.codec.source(piece.strip()), self.codec.target(translated.strip(), source))
             for index, pair in enumerate(zip(sentences, translations, strict=True))
             for piece, translated in self._aligned_pieces(*map(_tidy, pair))
+            if self._translates(piece) or piece != translated
         ]
         for index, source, target in pairs:
             if max(len(source.ids), len(target)) >= MAX_POSITIONS - 1:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from otherwords.text.tokens import Tokenizer
 
-_SENTENCE_END = re.compile(r"""[.!?…]+["'”’»)]*\s+|[。！？]+\s*""")
+_SENTENCE_END = re.compile(r"""(?<![.!?…])[.!?…]++["'”’»)]*+\s+|[。！？]+\s*""")
 _LAST_WORD = re.compile(r"[\w.]*$")
 
 
