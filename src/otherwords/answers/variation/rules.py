@@ -123,6 +123,9 @@ def _arrange(edit: Edit, groups: list[range], steps: list[Step], kind: str) -> b
             waiting += cells
         else:
             _stay(edit, cells, step)
+            if step.action != REPLACE and (len(steps) > 1 or step.action == VERBATIM or not step.values):
+                # A change of grammar alone outlives the word that it was matched on.
+                edit.keep(cells, verbatim=step.action == VERBATIM)
             if waiting:
                 edit.insert(cells[0], BEFORE, waiting, kind)
             waiting, last = [], cells[-1]
@@ -138,8 +141,6 @@ def _stay(edit: Edit, cells: range, step: Step) -> None:
         edit.reword(cells, (word,))
         edit.changes.update((cells[0], feature) for feature in step.values)
     else:
-        if step.action == VERBATIM or not step.values:
-            edit.keep(cells, verbatim=step.action == VERBATIM)
         edit.set(cells[0], step.values)
 
 
