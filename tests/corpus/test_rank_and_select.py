@@ -132,3 +132,9 @@ def test_more_of_the_same_domain_lowers_perplexity(rng):
         points = sweep(pool, np.arange(2000, dtype=np.float32), block_of(held_out), [0, 1])
     perplexities = [point.perplexity for point in points[::4]]
     assert perplexities == sorted(perplexities, reverse=True) and math.isfinite(perplexities[0])
+
+
+def test_in_domain_text_in_one_language_is_told_to_name_its_side(cli, tmp_path):
+    (tmp_path / "domain.txt").write_text("One side.\n")
+    run = cli("corpus", "select", "--in-domain", tmp_path / "domain.txt", "--count", 1, stdin="a\tb\n")
+    assert run.code == 2 and "--side source" in run.err

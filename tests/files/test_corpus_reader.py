@@ -142,3 +142,47 @@ def test_sentences_of_any_form(write):
     assert set(read_sentences(write("gold", STAPLE))) == {"Hi!", "oi!", "olá!", "Bye.", "tchau."}
     assert set(read_sentences(write("prompts", "p1|Hi!\n\np2|Bye.\n\np3|Yes.\n"))) >= {"Hi!", "Bye.", "Yes."}
     assert "Alone" in read_sentences(write("m.tmx", TMX.format("utf-8")))
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "English\tPortuguese\n",
+        "Inglês\tPortuguês (Brasil)\n",
+        "en-US\tpt_BR\n",
+        "My corpus\n\nSource text\tTarget text\n",
+        "My corpus\t\n\t\nen\tpt\n",
+    ],
+)
+@pytest.mark.parametrize("languages", [(), ("en", "pt")])
+def test_a_header_is_skipped_with_its_title(write, heading, languages):
+    assert pairs(write("c.tsv", heading + TSV), *languages) == PAIRS
+
+
+@pytest.mark.parametrize("first", [("English", "Inglês"), ("he", "it"), ("en", "en"), ("-ly", "-mente")])
+def test_a_pair_is_not_taken_for_a_header(write, first):
+    assert pairs(write("c.tsv", "\t".join(first) + "\n" + TSV)) == [first, *PAIRS]
+
+
+def test_sides_listed_in_turn_pair_up_in_any_language(write):
+    def found(*names, languages=()):
+        return [corpus.paths for corpus in find_corpora(names, *languages)]
+
+    en, fr, pt = (str(write(f"a.{language}", "One side.\n")) for language in ("en", "fr", "pt"))
+    assert found(en, fr) == found(en, fr, languages=("en", "pt")) == [(en, fr)]
+    assert found(pt, en) == [(pt, en)]
+    assert found(fr, en, languages=("en", "pt")) == [(fr,), (en,)]
+    parts = [str(write(name, TSV)) for name in ("part.aa", "part.ab")]
+    assert found(*parts) == [(part,) for part in parts]
+    sides = [write(f"b.{language}.txt", "One side.\n") for language in ("de", "en")]
+    assert found(sides[0].parent) == [(str(side),) for side in sides]
+
+
+@pytest.mark.parametrize("first", ["Home | About", "a|b", "यह घर है |"])
+def test_sentences_whose_first_has_a_bar_are_not_staple(write, first):
+    assert set(read_sentences(write("plain.txt", f"{first}\nTwo.\n"))) >= {first, "Two."}
+
+
+def test_a_file_that_would_exclude_nothing_is_refused(write):
+    with pytest.raises(InputError, match="Save it as TSV"):
+        list(read_sentences(write("test.csv", "Hi,Oi\n")))

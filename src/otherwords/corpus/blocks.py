@@ -8,7 +8,16 @@ from numpy.typing import NDArray
 
 from otherwords.corpus.characters import NEWLINE, TAB
 from otherwords.files.aligned import aligned_blocks
-from otherwords.files.corpus import Corpus, Pair, open_corpus, pairs_of, parse_corpus, parse_tsv
+from otherwords.files.corpus import (
+    HEADING_LINES,
+    Corpus,
+    Pair,
+    heading_length,
+    open_corpus,
+    pairs_of,
+    parse_corpus,
+    parse_tsv,
+)
 from otherwords.files.utf8 import normalized
 from otherwords.kernel import kernel
 from otherwords.parallel import batched
@@ -111,7 +120,8 @@ def _has_one_tab_a_line(block: Block) -> bool:
 
 
 def _has_header(block: Block, corpus: Corpus) -> bool:
-    return not list(parse_tsv(["\t".join(block.pair(0))], corpus))
+    top = range(min(block.n_pairs, HEADING_LINES))
+    return heading_length(("\t".join(block.pair(i)) for i in top), corpus) > 0
 
 
 def _trimmed(block: Block) -> Block:

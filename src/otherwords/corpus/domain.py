@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from otherwords.corpus.blocks import Block, block_of
 from otherwords.corpus.words import Words
 from otherwords.errors import InputError
-from otherwords.files.corpus import Corpus, Pair, read_corpus
+from otherwords.files.corpus import Corpus, NoTabError, Pair, read_corpus
 from otherwords.lm.kneser_ney import estimate_tables
 from otherwords.lm.tables import Tables
 from otherwords.text.hashing import HashIndex
@@ -31,11 +31,15 @@ def read_domain(corpora: Sequence[Corpus], sides: Sequence[int]) -> Block:
 
 
 def _domain_pairs(corpus: Corpus, sides: Sequence[int]) -> Iterator[Pair]:
-    for entry in read_corpus(corpus, plain_lines=len(sides) == 1):
-        if isinstance(entry, Pair):
-            yield entry
-        else:
-            yield from (Pair(entry.prompt, text) for text, _ in entry.heaviest(1) or [("", 0.0)])
+    try:
+        for entry in read_corpus(corpus, plain_lines=len(sides) == 1):
+            if isinstance(entry, Pair):
+                yield entry
+            else:
+                yield from (Pair(entry.prompt, text) for text, _ in entry.heaviest(1) or [("", 0.0)])
+    except NoTabError as error:
+        fix = "has no tab. Give pairs, or pass --side source or --side target for text in one language."
+        raise InputError(fix, error.path, error.line) from None
 
 
 class Lexicon:

@@ -3,31 +3,38 @@
 An empty line or an empty side keeps its place, so the nth pair is the nth line.
 """
 
-import logging
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache, partial
-from itertools import chain
-from pathlib import Path
+from functools import partial
+from itertools import chain, islice
 from string import whitespace
 from typing import Literal, NamedTuple
 
 from otherwords.errors import InputError
 from otherwords.files.aligned import aligned_blocks
+from otherwords.files.corpus_names import corpus_paths
+from otherwords.files.language_names import LANGUAGE_NAMES, language_called
 from otherwords.files.lines import StrPath, decode, open_bytes, read_byte_blocks
 from otherwords.files.staple import WeightedSet, looks_like_staple, parse_staple
 from otherwords.files.tmx import parse_tmx
 
 CORPUS_HELP = "A TSV, TMX or STAPLE file, two aligned files as SOURCE,TARGET, or a folder of corpora."
 
+HEADING_LINES = 6  # a header row is looked for this far down
+
 Form = Literal["lines", "staple", "tmx"]
 
-_ENDING = re.compile(r"(\.txt)?(\.gz)?$", re.IGNORECASE)
-_CORPUS_NAME = re.compile(r".*\.(tsv|tab|tmx|txt)(\.gz)?", re.IGNORECASE)
-_NOT_DATA = re.compile(r"(\.|readme|licen[cs]e).*|.*\.md", re.IGNORECASE)
+_ROLES = re.compile(
+    r"(source|src|original|prompt)([ _]text)?\t(target|tgt|trg|translation|reference)([ _]text)?"
+)
+_NOT_TEXT = re.compile(r".*\.(csv|jsonl?|xlsx)(\.gz)?", re.IGNORECASE)
 _QUOTED_ROW = re.compile(r'".*"\t".*"')
 _XML_START = re.compile(rb"(\xef\xbb\xbf)?\s*<(\?xml|tmx|!DOCTYPE tmx)")
+
+
+class NoTabError(InputError):
+    """A line of one side alone, where a pair was expected."""
 
 
 class Pair(NamedTuple):
@@ -51,64 +58,8 @@ class Corpus:
 def find_corpora(
     names: Iterable[StrPath], source: str | None = None, target: str | None = None
 ) -> list[Corpus]:
-    """The corpora that users mean by files, folders and `SOURCE,TARGET` pairs of aligned files.
-
-    Files whose names differ only in ending with the two languages (`news.en`, `news.pt`) are one corpus.
-    """
-    groups: list[tuple[str, ...]] = []
-    for name in map(str, names):
-        groups += _in_folder(name, source, target) if Path(name).is_dir() else [_split_name(name)]
-    return [Corpus(paths, source, target) for paths in _pair_up(groups, source, target)]
-
-
-def _split_name(name: str) -> tuple[str, ...]:
-    if name == "-" or Path(name).exists():
-        return (name,)
-    splits = [(name[: comma.start()], name[comma.end() :]) for comma in re.finditer(",", name)]
-    for paths in splits:
-        if all(path and Path(path).exists() for path in paths):
-            return paths
-    missing = next((second for first, second in splits if first and Path(first).exists()), name)
-    raise InputError("cannot be read: No such file or directory. Check the path.", missing)
-
-
-def _in_folder(folder: str, source: str | None, target: str | None) -> list[tuple[str, ...]]:
-    names = sorted(file.name for file in Path(folder).iterdir() if file.is_file())
-    names = [name for name in names if not _NOT_DATA.fullmatch(name)]
-    found = [
-        name for name in names if _CORPUS_NAME.fullmatch(name) or _stem(name, source) or _stem(name, target)
-    ]
-    if not found:
-        raise InputError(
-            "holds no corpus (.tsv, .tmx or .txt, or aligned files that end with their languages). "
-            "Name the files themselves.",
-            folder,
-        )
-    if left_out := [name for name in names if name not in found]:
-        _warn_once(f"Left out of {folder}, since they are not named as corpora: {', '.join(left_out[:5])}")
-    return [(str(Path(folder, name)),) for name in found]
-
-
-@cache
-def _warn_once(message: str) -> None:
-    logging.getLogger(__name__).warning(message)
-
-
-def _stem(path: str, language: str | None) -> str | None:
-    """`news` for `news.pt.gz`, if the language is Portuguese."""
-    stem, _, ending = _ENDING.sub("", path).rpartition(".")
-    tag = (language or "").lower()
-    return stem if tag and ending.lower().replace("_", "-") in (tag, tag.partition("-")[0]) else None
-
-
-def _pair_up(groups: list[tuple[str, ...]], source: str | None, target: str | None) -> list[tuple[str, ...]]:
-    targets = {_stem(paths[0], target): paths for paths in groups if len(paths) == 1}
-    partners = {
-        paths: targets[stem]
-        for paths in groups
-        if len(paths) == 1 and (stem := _stem(paths[0], source)) and targets.get(stem, paths) != paths
-    }
-    return [paths + partners.get(paths, ()) for paths in groups if paths not in partners.values()]
+    """The corpora that users mean by files, folders and `SOURCE,TARGET` pairs of aligned files."""
+    return [Corpus(paths, source, target) for paths in corpus_paths(names, source, target)]
 
 
 def read_corpus(corpus: Corpus, plain_lines: bool = False) -> Iterator[Pair | WeightedSet]:
@@ -145,6 +96,11 @@ def pairs_of(entries: Iterable[Pair | WeightedSet]) -> Iterator[Pair]:
 def read_sentences(name: StrPath, source: str | None = None, target: str | None = None) -> Iterator[str]:
     """Every sentence, on either side, of a corpus or of a file of plain lines, for excluding them."""
     for path in chain.from_iterable(corpus.paths for corpus in find_corpora([name], source, target)):
+        if _NOT_TEXT.fullmatch(path):
+            raise InputError(
+                "is not a form that can be excluded. Save it as TSV, or with one sentence a line as .txt.",
+                path,
+            )
         form, blocks = open_corpus(path)
         rows: Iterable[Iterable[str]]
         if form == "lines":
@@ -202,20 +158,23 @@ def _lines(blocks: Iterable[bytes], path: str) -> Iterator[str]:
 
 
 def parse_tsv(lines: Iterable[str], corpus: Corpus, first_line: int = 1) -> Iterator[Pair]:
-    """A first line that names the columns (`source`, `target`, or the two languages) is skipped."""
+    """A header row is skipped, with any title above it."""
+    if first_line == 1:
+        top = list(islice(lines := iter(lines), HEADING_LINES))
+        n_skipped = heading_length(top, corpus)
+        lines, first_line = chain(top[n_skipped:], lines), 1 + n_skipped
     for number, line in enumerate(lines, first_line):
         fields = line.split("\t")
         if len(fields) != 2:
             fields = _two_fields(fields, corpus.name, number)
-        pair = Pair(fields[0].strip(whitespace), fields[1].strip(whitespace))
-        if number > 1 or not _is_header(pair, corpus):
-            yield pair
+        yield Pair(fields[0].strip(whitespace), fields[1].strip(whitespace))
 
 
 def _two_fields(fields: list[str], path: str, number: int) -> list[str]:
     if len(fields) == 1 and fields[0].strip():
-        raise InputError(
-            "has no tab. Put one between source and target, or name two aligned files as SOURCE,TARGET.",
+        raise NoTabError(
+            "has no tab. Put one between source and target, or name two aligned files as SOURCE,TARGET."
+            + (" If this line is a title, delete it." if number == 1 else ""),
             path,
             number,
         )
@@ -233,13 +192,33 @@ def _two_fields(fields: list[str], path: str, number: int) -> list[str]:
     return [*fields, ""]
 
 
-def _is_header(pair: Pair, corpus: Corpus) -> bool:
-    names = pair.source.lower(), pair.target.lower()
-    languages = (corpus.source or "source").lower(), (corpus.target or "target").lower()
-    if names == languages[::-1] != languages:
+def heading_length(first_lines: Iterable[str], corpus: Corpus) -> int:
+    """How many lines a header row and the title above it take; 0 if the first whole pair is no header."""
+    for number, line in enumerate(first_lines, 1):
+        cells = [cell.strip() for cell in line.split("\t") if cell.strip()]
+        if len(cells) > 1:
+            return number if _is_header(Pair(*cells[:2]), corpus, number) else 0
+    return 0
+
+
+def _is_header(pair: Pair, corpus: Corpus, number: int) -> bool:
+    if _ROLES.fullmatch("\t".join(pair).lower()):
+        return True
+    given = [_code(tag or "") for tag in (corpus.source, corpus.target)]
+    codes = [_code(cell) for cell in pair]
+    # Elsewhere two codes may well be words: `he`, `it`, `de`.
+    if not all(codes) or not ({*codes} == {*given} or ("en" in codes and {*codes} <= {*LANGUAGE_NAMES})):
+        codes = [language_called(cell) or "" for cell in pair]
+        if not all(codes) or codes[0] == codes[1]:  # `English` translates as `inglês`
+            return False
+    if codes == given[::-1] != given:
         raise InputError(
             f"has the columns {pair.source} and {pair.target}. Swap them, or swap --from and --to.",
             corpus.name,
-            1,
+            number,
         )
-    return names in (("source", "target"), ("src", "tgt"), languages)
+    return codes[0] != codes[1] or codes == given
+
+
+def _code(tag: str) -> str:
+    return re.sub(r"[-_][a-z]{2,4}$", "", tag.lower())

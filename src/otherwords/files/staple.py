@@ -11,6 +11,7 @@ from otherwords.files.lines import StrPath, read_lines
 
 _HEADER = re.compile(r"([^|\t]+)\|(.*)")
 _OFFICIAL_HEADER = re.compile(r"prompt_[0-9a-f]{32}\|")
+_PLAINLY_AN_ID = re.compile(r"[\w.:-]*[\d_][\w.:-]*\|")
 _WEIGHTED = re.compile(r"(.*)\|\s*([-+]?(?:\d+[.,]?\d*|\.\d+)(?:[eE][-+]?\d+)?)")
 
 
@@ -34,9 +35,15 @@ def looks_like_staple(first_lines: Iterable[str]) -> bool:
     starts = [line for before, line in zip(["", *lines], lines, strict=False) if line and not before]
     if not starts or any("\t" in line or "|||" in line for line in lines):
         return False
-    # A table whose separator is `|` has it on every line, and no weights.
-    table = all("|" in line for line in lines if line) and not any(map(_WEIGHTED.fullmatch, lines))
-    return bool(_OFFICIAL_HEADER.match(starts[0])) or (not table and all(map(_HEADER.fullmatch, starts)))
+    if _OFFICIAL_HEADER.match(starts[0]):
+        return True
+    if not all((header := _HEADER.fullmatch(line)) and header[2] for line in starts):
+        return False
+    if any(map(_WEIGHTED.fullmatch, lines)):
+        return True
+    table = all("|" in line for line in lines if line)
+    # With no weights and no blank line, only its id tells a block from sentences whose first has a bar.
+    return not table and ("" in lines or bool(_PLAINLY_AN_ID.match(starts[0])))
 
 
 def read_staple(path: StrPath) -> Iterator[WeightedSet]:
