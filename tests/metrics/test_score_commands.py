@@ -163,3 +163,20 @@ def test_an_input_is_not_overwritten_or_read_twice(cli, file):
     gold = file("gold", "a\n")
     assert "would overwrite" in cli("score", "bleu", gold, "-", "-o", gold).err
     assert "only once" in cli("score", "bleu", "-", "-").err
+
+
+def test_a_bar_in_the_first_sentence_is_only_text(score):
+    gold, predicted = (["menu | " + texts[0], texts[1]] for texts in (REFERENCES, PREDICTED))
+    assert score("bleu", lines(*gold), lines(*predicted))["bleu"] == expected_bleu(gold, predicted=predicted)
+
+
+@pytest.mark.parametrize(
+    ("gold", "predicted", "tokenizer"),
+    [
+        ("我家有两只黑色的猫。", "我家有两只白色的猫。", "zh"),
+        ("うちには黒い猫がいます。", "うちには白い猫がいます。", "char"),
+    ],
+)
+def test_a_script_without_spaces_gets_its_tokeniser(score, gold, predicted, tokenizer):
+    report = score("bleu", lines(gold), lines(predicted))
+    assert report["bleu"] > 50 and f"tok:{tokenizer}" in report["signature"]

@@ -5,6 +5,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import regex
+
 from otherwords.errors import InputError
 from otherwords.files.corpus import (
     Corpus,
@@ -25,11 +27,13 @@ from otherwords.metrics.staple_files import checked_gold
 
 _log = logging.getLogger(__name__)
 _TABLE_NAME = re.compile(r"\.[ct]sv(\.gz)?$", re.IGNORECASE)
+_HAN = regex.compile(r"\p{Han}")
+_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
 
 
 class Settings(NamedTuple):
     lowercase: bool | None = None  # by default, only for STAPLE gold in lower case
-    tokenize: str = "13a"
+    tokenize: str | None = None  # by default, what suits the references' script
     heaviest: int = 1  # references taken from each STAPLE set
     languages: tuple[str, str] = ("en", "pt")  # for TMX files and header rows
 
@@ -77,10 +81,19 @@ def _report(gold: _Gold, gold_name: str, path: StrPath, settings: Settings) -> R
     predicted = by_line(lines, path, len(references), gold_name)
     lowercase = bool(settings.lowercase)
     scores = {
-        "bleu": bleu(references, predicted, lowercase, settings.tokenize),
+        "bleu": bleu(references, predicted, lowercase, settings.tokenize or _tokenizer_for(references)),
         "chrf": chrf(references, predicted, lowercase),
     }
     return Report(scores, "bleu", {"sentences": len(predicted)})
+
+
+def _tokenizer_for(references: list[list[str]]) -> str:
+    """13a would take a sentence without spaces for one word, and score nearly anything 0."""
+    text = "".join(own[0] for own in references[:1000])
+    n_unspaced = len(_UNSPACED.findall(text))
+    if 4 * n_unspaced <= len(text):
+        return "13a"
+    return "zh" if len(_HAN.findall(text)) > 0.9 * n_unspaced else "char"
 
 
 def _texts(lines: list[str], path: StrPath) -> list[str]:
@@ -132,6 +145,6 @@ def _columns(lines: list[str], corpus: Corpus) -> _Gold:
     """A source, then one or more references."""
     _log.info("%s has tabs, so its first column is taken as the source, not as a reference.", corpus.name)
     rows = [line.split("\t") for line in lines]
-    # The corpus reader checks the first two columns, and skips a header.
+    # The corpus reader checks the first two columns, and skips a heading.
     n_pairs = sum(1 for _ in parse_tsv(("\t".join(row[:2]) for row in rows), corpus))
     return _Gold([list(filter(str.strip, row[1:])) for row in rows[len(rows) - n_pairs :]])

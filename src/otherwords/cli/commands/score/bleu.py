@@ -25,8 +25,9 @@ def bleu(
         typer.Option("--lowercase/--cased", help="[default: cased, unless GOLD is STAPLE in lower case]"),
     ] = None,
     tokenize: Annotated[
-        Literal["13a", "intl", "zh", "char", "none"], typer.Option(help="sacreBLEU's tokeniser.")
-    ] = "13a",
+        Literal["13a", "intl", "zh", "char", "none"] | None,
+        typer.Option(help="sacreBLEU's tokeniser. [default: 13a; zh or char for scripts without spaces]"),
+    ] = None,
     source: From = "en",
     target: To = "pt",
     baseline: Baseline = None,
