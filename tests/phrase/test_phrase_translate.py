@@ -84,6 +84,11 @@ def test_one_output_line_for_each_input_line(cli, model):
     assert (run.code, run.out) == (0, "Eu tenho um gato.\n\nEu tenho um gato.\n\nZé\n")
 
 
+def test_a_record_stays_on_one_line_for_any_reader(cli, model):
+    [line] = cli("translate", "-m", model, "--format", "jsonl", stdin="I have\u2028a cat.\n").out.splitlines()
+    assert json.loads(line)["source"] == "I have\u2028a cat."
+
+
 def test_nbest_formats(cli, model):
     text = "I have a cat.\n\nI have ||| cats.\n"
     records = list(map(json.loads, cli("translate", "-m", model, "--nbest", 3, stdin=text).out.splitlines()))

@@ -1,6 +1,6 @@
 """Translating a file, and the forms in which translations are written."""
 
-import json
+import io
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
@@ -11,6 +11,7 @@ from typing import Literal
 from otherwords import progress
 from otherwords.errors import InputError
 from otherwords.files.atomic import write_text
+from otherwords.files.jsonl import write_record
 from otherwords.files.lines import StrPath, read_line_blocks
 from otherwords.translator import Candidate, Translator
 
@@ -63,7 +64,8 @@ def format_nbest(form: NbestFormat, number: int, source: str, candidates: Sequen
             for one in candidates
         ]
         record = {"source": source, "text": candidates[0].text, "candidates": listed}
-        return json.dumps(record, ensure_ascii=False) + "\n"
+        write_record(record, line := io.StringIO())
+        return line.getvalue()
     lines = []
     for one in candidates:
         # Moses's own escape, so that the text cannot end its field.
