@@ -20,7 +20,7 @@ LINES = [
 @pytest.fixture
 def truecaser():
     vocabulary = Vocabulary()
-    return Truecaser.train(TOKENIZER.encode(LINES, vocabulary), vocabulary)
+    return Truecaser.train(TOKENIZER.encode(LINES, vocabulary), vocabulary, "pt")
 
 
 def restored(truecaser, text, **options):
@@ -41,31 +41,25 @@ def test_copied_words_keep_the_sources_case(truecaser):
     assert restored(truecaser, "ana@example.org falou") == "ana@example.org falou"
 
 
-def test_apply_changes_only_first_words(truecaser):
-    assert truecaser.apply(["Ontem", "Zé", "saiu", ".", "Bia", "não"]) == [
-        "ontem",
-        "Zé",
-        "saiu",
-        ".",
-        "Bia",
-        "não",
-    ]
+def test_capitals_around_quoted_speech(truecaser):
+    assert restored(truecaser, '"onde?", ele disse: "aqui."') == '"Onde?", ele disse: "Aqui."'
 
 
 def test_round_trip_through_a_model_folder(truecaser, tmp_path):
     with write_model(tmp_path / "model", "test", 1) as writer:
         truecaser.save(writer, "case")
     assert (
-        restored(Truecaser.load(open_model(tmp_path / "model", "test", 1), "case"), "o brasil") == "O Brasil"
+        restored(Truecaser.load(open_model(tmp_path / "model", "test", 1), "case", "pt"), "o brasil")
+        == "O Brasil"
     )
 
 
 def test_no_text_teaches_nothing():
     vocabulary = Vocabulary()
-    assert Truecaser.train(vocabulary.encode([[]]), vocabulary).restore(["a", "bia"]) == ["A", "bia"]
+    assert Truecaser.train(vocabulary.encode([[]]), vocabulary, "pt").restore(["a", "bia"]) == ["A", "bia"]
 
 
 def test_lower_case_merges_words():
     vocabulary = Vocabulary()
-    sentences, lowered = lower_case(vocabulary.encode([["A", "b"], ["a"]]), vocabulary)
+    sentences, lowered = lower_case(vocabulary.encode([["A", "b"], ["a"]]), vocabulary, "pt")
     assert (sentences.ids.tolist(), lowered.words) == ([0, 1, 0], ["a", "b"])

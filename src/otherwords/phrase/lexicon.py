@@ -24,7 +24,8 @@ class Lexicon:
     truecaser: Truecaser
 
     def source_ids(self, tokens: Sequence[str]) -> NDArray[np.int32]:
-        ids = np.array([self.source_words.get(token.lower(), PASS_THROUGH) for token in tokens], np.int32)
+        lowered = map(self.source_tokenizer.lower, tokens)
+        ids = np.array([self.source_words.get(word, PASS_THROUGH) for word in lowered], np.int32)
         for place in capitalised_by_choice(tokens):
             if ids[place] != PASS_THROUGH and self.names[ids[place]]:
                 ids[place] = PASS_THROUGH

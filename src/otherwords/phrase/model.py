@@ -127,7 +127,7 @@ def load_model(path: StrPath) -> PhraseModel:
         Vocabulary(folder.words("source.words")),
         Vocabulary(folder.words("target.words")),
         folder.array("source.names"),
-        Truecaser.load(folder, "target.cases"),
+        Truecaser.load(folder, "target.cases", target),
     )
     return PhraseModel(source, target, lexicon, arrays, weights)
 

@@ -9,6 +9,7 @@ from otherwords.errors import InputError
 from otherwords.parallel import thread_map
 from otherwords.phrase.decoder import MAX_NBEST, MAX_WORDS, Decoder, SearchSettings
 from otherwords.phrase.model import PhraseModel
+from otherwords.text.letter_case import capitalises_nouns
 from otherwords.text.pieces import nbest_in_pieces, split_line
 from otherwords.translator import Candidate, Translator
 
@@ -19,7 +20,7 @@ class PhraseTranslator(Translator):
     ):
         self.model, self.source, self.target = model, model.source, model.target
         self._decoder = Decoder(model.arrays, model.weights, settings or SearchSettings())
-        self._threads = threads
+        self._threads, self._capitalised_nouns = threads, capitalises_nouns(model.source)
 
     def nbest(self, sentences: Sequence[str], n: int = 1) -> list[list[Candidate]]:
         if isinstance(sentences, str):
@@ -41,18 +42,20 @@ class PhraseTranslator(Translator):
         if not tokens:
             return [Candidate("", 0.0)]
         lexicon, names = self.model.lexicon, self.model.feature_names
-        known = lexicon.target_words.words
+        known, lower = lexicon.target_words.words, lexicon.target_tokenizer.lower
         # A word that the target side never had gets an id past the vocabulary, and keeps its spelling.
         copies = [
-            lexicon.target_words.get(token.lower(), len(known) + tokens.index(token)) for token in tokens
+            lexicon.target_words.get(lower(token), len(known) + tokens.index(token)) for token in tokens
         ]
         decoded = self._decoder.decode(lexicon.source_ids(tokens), np.array(copies, np.int32), n)
         scores = (decoded.features * self.model.weights).sum(1).tolist()
         capitalize = not next((token for token in tokens if token[0].isalpha()), "A").islower()
+        # A German noun's capital is no reason to write `Hotel` in English.
+        cased = [t.lower() if t.istitle() else t for t in tokens] if self._capitalised_nouns else tokens
         candidates: dict[str, Candidate] = {}
         for ids, score, values in zip(decoded.words, scores, decoded.features.tolist(), strict=True):
             words = [known[i] if i < len(known) else tokens[i - len(known)] for i in ids.tolist()]
-            text = lexicon.target_tokenizer.detokenize(lexicon.truecaser.restore(words, tokens, capitalize))
+            text = lexicon.target_tokenizer.detokenize(lexicon.truecaser.restore(words, cased, capitalize))
             if text not in candidates:
                 candidates[text] = Candidate(text, score, dict(zip(names, values, strict=True)))
         return list(candidates.values())

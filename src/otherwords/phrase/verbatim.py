@@ -5,6 +5,7 @@ corpus cannot teach the model to change a number or drop a bracket.
 """
 
 from collections.abc import Sequence
+from unicodedata import digit
 
 import numpy as np
 import regex
@@ -14,20 +15,22 @@ from numpy.typing import NDArray
 from otherwords.text.tokens import GLUE
 
 _SYMBOL = regex.compile(r"[\d\p{S}\p{Pc}()\[\]{}&@#%*/\\]")
-_DIGITS = regex.compile(r"\d")
+_DIGITS = regex.compile(r"\d+")
+_THOUSANDS_MARK = regex.compile(r"(?<=\d)[.,](?=\d{3}(?!\d))")
 _NUMBER = regex.compile(r"[\w.,:/\-°]+")
 
 
 def verbatim_form(token: str) -> str:
-    """What of `token` must survive translation. A number may change its separators and its suffix.
+    """What of `token` must survive translation. A number may change its separators, script and suffix.
 
-    >>> [verbatim_form(token) for token in ["cat", ",", "3.5", "3,5", "1st", "|", "a@b.org"]]
-    ['', '', '35', '35', '1', '|', 'a@b.org']
+    >>> [verbatim_form(token) for token in ["cat", ",", "3.5", "3,5", "1,000th", "१२", "a@b.org"]]
+    ['', '', '3.5', '3.5', '1000', '12', 'a@b.org']
     """
     if token.isalpha() or not _SYMBOL.search(token.strip(GLUE)):
         return ""
     if token[0].isdigit() and _NUMBER.fullmatch(token):
-        return "".join(_DIGITS.findall(token))
+        groups = _DIGITS.findall(_THOUSANDS_MARK.sub("", token))
+        return ".".join("".join(str(digit(one, one)) for one in group) for group in groups)
     return token
 
 

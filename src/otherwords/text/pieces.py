@@ -12,7 +12,7 @@ from otherwords.translator import Candidate
 _BREAKS = [
     re.compile(pattern)
     for pattern in (
-        r"""[.!?…]["'”’»)]*\s+|[。！？]""",
+        r"""[.!?…।؟]["'”’»)]*\s+|[。！？]""",
         r"[,;:]\s+|[，；、]",
         r"\s+",
         r"(?<=\w)(?=\W)",

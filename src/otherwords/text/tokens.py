@@ -5,7 +5,7 @@ Words split where sacremoses splits them, with these departures:
 - Nothing is escaped. Addresses, tags, placeholders, `10:30`, `AT&T`, `snake_case` and `|||` stay whole.
 - A symbol that touched its neighbour carries `GLUE` on that side, so detokenising need not guess.
 - A line's last full stop is always a token, and a curly apostrophe inside a word is a straight one.
-- Chinese and Japanese characters are a token each.
+- Chinese and Japanese characters are a token each. In those languages no space is kept beside one.
 
 Text is tokenised once for each distinct chunk (what lies between spaces), which is what makes it fast.
 """
@@ -19,6 +19,7 @@ from typing import TYPE_CHECKING
 import regex
 
 from otherwords.text.languages import base_language
+from otherwords.text.letter_case import letter_case
 
 if TYPE_CHECKING:
     from otherwords.text.vocabulary import Sentences, Vocabulary
@@ -43,7 +44,7 @@ _CONTROLS = re.compile(r"[\x00-\x1f]")
 _CURLY_APOSTROPHE = re.compile(r"(?<=\w)’(?=[^\W\d])")
 _INNER_STOP = re.compile(r"\.(?=\s+(\S))")
 _CLOSING = re.compile(r"[,.?!:;)]+").fullmatch
-_IS_UNSPACED = regex.compile(rf"[{_UNSPACED}、。！？，：；「」]").fullmatch
+_IS_UNSPACED = regex.compile(rf"[{_UNSPACED}、。！？，：；「」『』（）《》]").fullmatch
 _NUMERIC_ONLY = " #NUMERIC_ONLY#"
 
 
@@ -59,6 +60,9 @@ class Tokenizer:
     def __init__(self, language: str, abbreviations: Iterable[str] | None = None):
         """`abbreviations` are Moses's non-breaking prefixes; by default, those for the language."""
         self.language = base_language(language)
+        self.lower = letter_case(language).lower
+        # Whether a space goes between two tokens depends on how many are of an unspaced script.
+        self._unspaced_to_join = 1 if self.language in ("ja", "yue", "zh") else 2
         self._given_abbreviations = None if abbreviations is None else list(abbreviations)
         word = _WORDS_BY_LANGUAGE.get(self.language, _WORD)
         self._pieces = regex.compile(rf"{_WHOLE}|{word}|\.\.+|\X", regex.VERBOSE | regex.V1).findall
@@ -94,7 +98,8 @@ class Tokenizer:
         parts = []
         after_joining, after_unspaced = True, False
         for text, joins_left, joins_right, unspaced in map(self._remembered_spacing, tokens):
-            parts.append(text if after_joining or joins_left or (unspaced and after_unspaced) else " " + text)
+            joined = after_joining or joins_left or unspaced + after_unspaced >= self._unspaced_to_join
+            parts.append(text if joined else " " + text)
             after_joining, after_unspaced = joins_right, unspaced
         return "".join(parts)
 
@@ -141,7 +146,7 @@ class Tokenizer:
         if tokens and not _CLOSING(token):
             before, _, joins_right, unspaced_before = self._remembered_spacing(tokens[-1])
             _, joins_left, _, unspaced = self._remembered_spacing(token)
-            if not (joins_right or joins_left or (unspaced_before and unspaced)):
+            if not (joins_right or joins_left or unspaced_before + unspaced >= self._unspaced_to_join):
                 if _markability(before) > _markability(token):
                     tokens[-1] += GLUE
                 else:

@@ -3,18 +3,20 @@
 Unlike Moses's true-caser, it learns nothing from a line that is all lower case or mostly capitalised.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from otherwords.text.letter_case import letter_case
 from otherwords.text.tokens import GLUE
 from otherwords.text.vocabulary import Sentences, Vocabulary, offsets_of
 
 _SENTENCE_ENDS = frozenset(".?!")
+_OPENING_QUOTES = frozenset(["«", *(quote + GLUE for quote in "\"'“‘«„")])
 # After these a capital may or may not be forced, so it is no evidence.
-_OPENERS = frozenset([":", "-", "--", "–", "—", "...", "…", *(quote + GLUE for quote in "\"'“‘«„")])
+_OPENERS = _OPENING_QUOTES | {":", "-", "--", "–", "—", "...", "…"}
 
 
 class _ModelWriter(Protocol):
@@ -25,26 +27,27 @@ class _ModelFolder(Protocol):
     def words(self, name: str) -> list[str]: ...
 
 
-def lower_case(sentences: Sentences, vocabulary: Vocabulary) -> tuple[Sentences, Vocabulary]:
+def lower_case(sentences: Sentences, vocabulary: Vocabulary, language: str) -> tuple[Sentences, Vocabulary]:
     """The same sentences over a new vocabulary of lower-case words."""
     lowered = Vocabulary()
-    new_ids = lowered.encode([[word.lower() for word in vocabulary]]).ids
+    new_ids = lowered.encode([list(map(letter_case(language).lower, vocabulary))]).ids
     return Sentences(new_ids[sentences.ids], sentences.offsets), lowered
 
 
 class Truecaser:
     """
-    >>> Truecaser(["Brasil"]).restore(["o", "brasil", "de", "zia", "."], source=["Oh", ",", "Zia"])
+    >>> Truecaser("pt", ["Brasil"]).restore(["o", "brasil", "de", "zia", "."], source=["Oh", ",", "Zia"])
     ['O', 'Brasil', 'de', 'Zia', '.']
     """
 
-    def __init__(self, forms: Iterable[str] = ()):
+    def __init__(self, language: str, forms: Iterable[str] = ()):
         """`forms` are the usual spellings of the words that are not usually lower case."""
-        self._forms = {form.lower(): form for form in forms}
+        self._lower, self._title = letter_case(language)
+        self._forms = {self._lower(form): form for form in forms}
 
     @classmethod
-    def train(cls, sentences: Sentences, vocabulary: Vocabulary) -> "Truecaser":
-        words = vocabulary.words
+    def train(cls, sentences: Sentences, vocabulary: Vocabulary, language: str) -> "Truecaser":
+        words, lower = vocabulary.words, letter_case(language).lower
         informative, unforced = _evidence(sentences, words)
         counts = np.bincount(sentences.ids[informative & unforced], minlength=len(words)).astype(float)
         # Capitals past the first letter are never forced: they break ties, and settle words seen only first.
@@ -53,33 +56,26 @@ class Truecaser:
         best: dict[str, tuple[float, str]] = {}
         for index in np.flatnonzero(counts).tolist():
             word = words[index]
-            best[word.lower()] = max(best.get(word.lower(), (0.0, "")), (counts[index], word))
-        return cls(form for lower, (_, form) in best.items() if form != lower)
-
-    def apply(self, tokens: Sequence[str]) -> list[str]:
-        """Give the first word of each sentence its usual case."""
-        result = list(tokens)
-        for index in _sentence_starts(tokens):
-            result[index] = self._forms.get(tokens[index].lower(), tokens[index].lower())
-        return result
+            best[lower(word)] = max(best.get(lower(word), (0.0, "")), (counts[index], word))
+        return cls(language, (form for key, (_, form) in best.items() if form != key))
 
     def restore(
         self, tokens: Sequence[str], source: Sequence[str] = (), capitalize: bool = True
     ) -> list[str]:
         """Case lower-case tokens for reading. A word that is also in `source` keeps its capitals."""
-        copied = _chosen_capitals(source)
+        copied = _chosen_capitals(source, self._lower)
         result = [copied.get(token) or self._forms.get(token, token) for token in tokens]
         for index in _sentence_starts(result) if capitalize else ():
             if result[index].islower() and not any(mark in result[index][:-1] for mark in "@./_"):
-                result[index] = result[index][0].title() + result[index][1:]
+                result[index] = self._title(result[index][0]) + result[index][1:]
         return result
 
     def save(self, writer: _ModelWriter, name: str) -> None:
         writer.words(name, self._forms.values())
 
     @classmethod
-    def load(cls, folder: _ModelFolder, name: str) -> "Truecaser":
-        return cls(folder.words(name))
+    def load(cls, folder: _ModelFolder, name: str, language: str) -> "Truecaser":
+        return cls(language, folder.words(name))
 
 
 def _sentence_starts(tokens: Sequence[str]) -> list[int]:
@@ -90,14 +86,18 @@ def _sentence_starts(tokens: Sequence[str]) -> list[int]:
             waiting = False
         elif token in _SENTENCE_ENDS:
             waiting = True
+        elif token == "," and starts:  # as in `"Why?", she asked`
+            waiting = False
+        elif token in _OPENING_QUOTES and index and tokens[index - 1] == ":":
+            waiting = True
     return starts
 
 
-def _chosen_capitals(tokens: Sequence[str]) -> dict[str, str]:
+def _chosen_capitals(tokens: Sequence[str], lower: Callable[[str], str]) -> dict[str, str]:
     """The words with a capital that their place did not force. Single letters mean too many things."""
     starts = _sentence_starts(tokens)
     return {
-        token.lower(): token
+        lower(token): token
         for index, token in enumerate(tokens)
         if len(token) > 1 and (free := token[1:] if index in starts else token) != free.lower()
     }

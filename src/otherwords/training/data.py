@@ -1,28 +1,33 @@
 """The data that a translator is trained and tuned on: read, cleaned, and kept apart."""
 
 import logging
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, compress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from otherwords import progress
-from otherwords.corpus.clean import Cleaner, Report, Rules
+from otherwords.corpus.clean import MAX_DROP, Cleaner, Report, Rules
 from otherwords.errors import InputError
-from otherwords.files.corpus import Pair, find_corpora, pairs_of, read_corpus, read_sentences
+from otherwords.files.corpus import Corpus, Pair, find_corpora, pairs_of, read_corpus, read_sentences
 from otherwords.files.lines import StrPath
 from otherwords.files.staple import WeightedSet
 from otherwords.parallel import batched
+from otherwords.text.identify import other_language
 
 logger = logging.getLogger(__name__)
 
+T = TypeVar("T")
+
 LENIENT = Rules(max_words=200, max_ratio=float("inf"), duplicates=False, copies=False)
-_MOST_FAULTY = 0.3
 _HELD_OUT_SHARE = 10  # at most one in this many
 _HELD_OUT_WORDS = 3, 30
+_PAIRS_IDENTIFIED = 200
+_VISIBLE = re.compile(r"[^\s\x00-\x1f]")
 
 
 @dataclass(frozen=True)
@@ -61,13 +66,14 @@ def read_data(
     corpora = []
     with progress.step("Reading and cleaning"):
         for corpus in find_corpora(inputs, source, target):
-            kept_before = report.kept
+            kept_before, n_pairs, n_sets = report.kept, len(pairs), len(sets)
             for entries in batched(read_corpus(corpus), 8192):
                 pairs += cleaner.filter(entry for entry in entries if isinstance(entry, Pair))
                 sets += _clean_sets(
                     [entry for entry in entries if isinstance(entry, WeightedSet)], set_cleaner
                 )
             name = ",".join(Path(path).name for path in corpus.paths)
+            _warn_of_languages(_spread(pairs, n_pairs) + sample_by_weight(_spread(sets, n_sets), 1), corpus)
             corpora.append({"name": name, "pairs": report.kept - kept_before})
     _check(report, lenient=rules == LENIENT)
     logger.info(report.summary())
@@ -76,23 +82,36 @@ def read_data(
     )
 
 
+def _spread(items: list[T], start: int) -> list[T]:
+    return items[start :: 1 + (len(items) - start) // _PAIRS_IDENTIFIED]
+
+
+def _warn_of_languages(sample: list[Pair], corpus: Corpus) -> None:
+    """A forgotten `--to`, or swapped columns, would otherwise give a wrong model in silence."""
+    for side, (option, language) in enumerate((("--from", corpus.source), ("--to", corpus.target))):
+        if language and sample and (found := other_language((pair[side] for pair in sample), language)):
+            logger.warning(
+                "The %s side of %s looks like %s, not %s. Check %s and the order of the sides.",
+                *(Pair._fields[side], corpus.name, found, language, option),
+            )
+
+
 def _check(report: Report, lenient: bool) -> None:
     if not report.kept:
         raise InputError(f"there is nothing to train on. {report.summary(examples=True)}")
     faulty = sum(report.dropped[reason] for reason in ("length", "ratio", "copy"))
-    if faulty > _MOST_FAULTY * (faulty + report.kept) and not lenient:
+    if faulty > MAX_DROP * (faulty + report.kept) and not lenient:
         raise InputError(
-            f"cleaning would drop over {_MOST_FAULTY:.0%} of the pairs. Check that the sides are aligned, "
+            f"cleaning would drop over {MAX_DROP:.0%} of the pairs. Check that the sides are aligned, "
             f"or pass --no-clean. {report.summary(examples=True)}"
         )
 
 
 def _read_dev(name: StrPath, source: str, target: str) -> list[WeightedSet]:
     entries = list(chain.from_iterable(map(read_corpus, find_corpora([name], source, target))))
-    sets = [
-        entry for entry in entries if isinstance(entry, WeightedSet) and entry.prompt and entry.translations
-    ]
-    sets += _grouped(entry for entry in entries if isinstance(entry, Pair) and entry.source and entry.target)
+    sets = [entry for entry in entries if isinstance(entry, WeightedSet) and entry.translations]
+    sets += _grouped(entry for entry in entries if isinstance(entry, Pair) and entry.target.strip())
+    sets = [one for one in sets if _VISIBLE.search(one.prompt)]
     if not sets:
         raise InputError("has no pairs to tune on. Give --dev a parallel corpus or a STAPLE gold file.", name)
     return sets

@@ -89,6 +89,8 @@ def _plan(data: Data, source: str, target: str, settings: Settings) -> _Plan:
     def tokenised(part: Data) -> TokenisedCorpus:
         return tokenise(part.pairs + sample_by_weight(part.sets, settings.draws_per_set), source, target)
 
+    if settings.rounds and 0 < len(data.dev) < _FEWEST_TO_TUNE:
+        logger.warning("--dev is so small that tuning on it may do harm. Give more, or pass --rounds 0.")
     if data.dev or not settings.rounds:
         return _Plan(tokenised(data), data.dev if settings.rounds else [], None, data.summary)
     split = hold_out(data, _HELD_OUT_SENTENCES, _HELD_OUT_SETS)

@@ -65,16 +65,16 @@ def tune(
 
 class _TuningSet:
     def __init__(self, model: PhraseModel, dev: Sequence[WeightedSet], objective: Objective):
-        lexicon = model.lexicon
+        lexicon, lower = model.lexicon, model.lexicon.target_tokenizer.lower
         self._words, self._detokenize = Vocabulary(lexicon.target_words), lexicon.target_tokenizer.detokenize
         self.sentences: list[tuple[NDArray[np.int32], ...]] = []
         references, owners = [], []
         for number, one in enumerate(dev):
             tokens = lexicon.source_tokenizer.tokenize(one.prompt)[:MAX_WORDS]
-            copies = self._words.encode([[token.lower() for token in tokens]]).ids
+            copies = self._words.encode([list(map(lower, tokens))]).ids
             self.sentences.append((lexicon.source_ids(tokens), copies))
             for text, _ in one.heaviest(_MOST_REFERENCES):
-                references.append([token.lower() for token in lexicon.target_tokenizer.tokenize(text)])
+                references.append(list(map(lower, lexicon.target_tokenizer.tokenize(text))))
                 owners.append(number)
         self._references = References(self._words.encode(references), np.array(owners))
         self._golds = [gold_weights(one.translations) for one in dev] if objective == "f1" else None
