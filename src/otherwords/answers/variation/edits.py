@@ -66,6 +66,9 @@ class Edit:
         for cell in cells:
             self.relies_on.add((cell, WORD if verbatim else "presence"))
 
+    def stay_put(self, cell: int) -> None:
+        self.relies_on.add((cell, "place"))
+
     def hold(self, cells: Iterable[int], features: Iterable[str]) -> None:
         """Rely on the grammar of the cells staying as it is."""
         self.relies_on.update(self.sentence.variable(cell, feature) for feature in features for cell in cells)

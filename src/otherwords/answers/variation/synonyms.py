@@ -117,6 +117,8 @@ class Thesaurus:
                 edit = Edit(sentence)
                 edit.reword(cells, tuple(self._words(member, head)), head)
                 edit.set(head, member.lexeme.values)
+                if any(synonyms.context):
+                    edit.stay_put(head)
                 name = f"{synonyms.kind}:{found.name}>{member.name}".lower()
                 yield (
                     Choice(name, synonyms.kind, member.prior, member.variety, authored=synonyms.authored),
