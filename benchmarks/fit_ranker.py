@@ -2,8 +2,8 @@
 
     python benchmarks/fit_ranker.py DATA PHRASE_MODEL
 
-DATA holds staple/en_pt.train.gold.txt.gz. PHRASE_MODEL must not have been trained on that file's prompts. No rule
-is learned, so the result holds no text: only trees, and rates under hashes.
+DATA holds staple/en_pt.train.gold.txt.gz. PHRASE_MODEL must not have been trained on its prompts.
+No rule is learned, so the result holds no text: only trees, and rates under hashes.
 """
 
 import argparse
@@ -37,10 +37,9 @@ def main() -> None:
     ranker, figures = fit_ranker(
         examples,
         Rules("pt"),
-        Ranker("en", "pt"),
-        [set()] * len(examples),
+        Ranker("en", "pt", variety="pt-BR"),
         translate(examples, systems),
-        options.threads,
+        threads=options.threads,
     )
     about = {
         "data": [Path(SETS).name],

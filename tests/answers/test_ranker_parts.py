@@ -6,8 +6,7 @@ import pytest
 
 from otherwords.answers.forest import DEPTH, Forest, matrix
 from otherwords.answers.hit_rates import HitRates
-from otherwords.answers.learning.boosting import N_FOLDS, Rows, cross_fit, to_forest
-from otherwords.answers.learning.fitting import LeftOut
+from otherwords.answers.learning.boosting import N_FOLDS, Goal, Rows, cross_fit, to_forest
 from otherwords.answers.learning.report import Outcome, accept_threshold
 from otherwords.answers.ranker import NEVER
 from otherwords.answers.seeds import Listing, gather_seeds, seed_features
@@ -58,14 +57,14 @@ def test_forests_over_different_features_add_up(rng):
 def test_a_held_out_forest_has_not_seen_its_fold(rng):
     fold, x = np.arange(900) % N_FOLDS, rng.random(900)
     rows = Rows({"x": x, "fold": fold * 1.0}, np.zeros(900), x + 10 * (fold == 0) * x, np.ones(900), fold)
-    found = cross_fit(rows, "l2", rising=(), base=Forest.empty(), most_trees=30, threads=1)
-    assert found.held_out[0].predict(rows.features).max() < 1.1 < found.final.predict(rows.features).max()
+    final, held_out = cross_fit(rows, Goal("l2", ("x",), (), 30), Forest(), threads=1)
+    assert held_out[0].predict(rows.features).max() < 1.1 < final.predict(rows.features).max()
 
 
 def test_leaving_a_prompt_out_equals_never_counting_it(rng):
     tables = [HitRates.summed(rng.integers(0, 50, 40, np.uint32), rng.random((40, 3))) for _ in range(5)]
     traits = np.arange(60, dtype=np.uint32).reshape(6, 10)
-    left_out = LeftOut(HitRates.merged(tables), tables[0]).look_up(traits)
+    left_out = HitRates.merged(tables).without(tables[0]).look_up(traits)
     assert left_out == pytest.approx(HitRates.merged(tables[1:]).look_up(traits), abs=1e-3)
     assert not left_out[-1].any()
 

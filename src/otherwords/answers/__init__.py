@@ -11,6 +11,7 @@ _EXPORTS = {
     "Grade": "grading.verdicts",
     "Lexicon": "grading.lexicon",
     "answer_set": "builder",
+    "export_sets": "exports.export",
     "read_course": "course",
     "read_sets": "stored",
     "train_answers": "learning.train",

@@ -1,4 +1,4 @@
-"""Building answer sets: seeds, their variants, a confidence and a weight for each, and the best set of them."""
+"""Building answer sets: seeds, their variants, a confidence and a weight for each, and the best set."""
 
 import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -9,14 +9,16 @@ from typing import Any
 import numpy as np
 
 from otherwords.answers.candidates import Candidate
-from otherwords.answers.changes import Change, words_of
+from otherwords.answers.changes import Change
 from otherwords.answers.checks import check_kinds, check_languages
 from otherwords.answers.constraints import Constraints, Rules
+from otherwords.answers.forest import Features
+from otherwords.answers.keys import answer_key
 from otherwords.answers.ranker import NEVER
 from otherwords.answers.rows import CourseRow, Texts, make_row
 from otherwords.answers.search import Search, score_candidates
 from otherwords.answers.seeds import Listing
-from otherwords.answers.selection import select
+from otherwords.answers.selection import select, standing
 from otherwords.answers.sets import Answer, AnswerSet, Status
 from otherwords.answers.systems import BUILTIN, Model, System, open_models
 from otherwords.answers.variation import has_pack
@@ -62,8 +64,9 @@ class AnswerBuilder:
         varied = has_pack(self.target) or has_rules or self._ranker.rules
         pack = "" if varied else f"There is no language pack for {self.target}, so nothing is varied. "
         return (
-            f"{pack}No ranker is calibrated for {self.source} to {self.target}, so only references are accepted. "
-            "Run `otherwords train answers` on reviewed sets of at least a hundred prompts, and pass its folder with --model."
+            f"{pack}No ranker is calibrated for {self.source} to {self.target}, so only references are "
+            "accepted. Run `otherwords train answers` on reviewed sets of a few hundred prompts, and pass "
+            "its folder with --model."
         )
 
     def build(self, rows: Iterable[CourseRow]) -> Iterator[AnswerSet]:
@@ -105,39 +108,36 @@ class AnswerBuilder:
         return System.open(BUILTIN, self.source, self.target, self._threads)
 
     def _build_one(self, row: CourseRow, constraints: Constraints, listings: list[Listing]) -> AnswerSet:
-        ranker = self._ranker
-        found, features = Search(constraints, ranker.hit_rates, ranker.forests).candidates(
-            row.references, listings
-        )
-        if not found:
+        ranker, variety = self._ranker, self._rules.pack.variety
+        unfamiliar = variety if variety != ranker.variety else ""
+        search = Search(constraints, ranker.hit_rates, ranker.forests, unfamiliar_variety=unfamiliar)
+        found, features = search.candidates(row.references, listings)
+        answers = self._choose(found, features, set(map(answer_key, row.wrong))) if found else []
+        if all(answer.status == "reject" for answer in answers):
             log.warning("%s", row.error(f"no translation of {row.prompt!r} is allowed. Give it a reference."))
-            return AnswerSet(row.id, row.prompt, self.source, self.target, (), row.columns)
-        given = np.array([candidate.is_reference for candidate in found])
-        confidence, weight = score_candidates(features, ranker.forests, given)
-        wrong_keys = {" ".join(words_of(text)) for text in row.wrong}
-        wrong = [candidate for candidate in found if candidate.key in wrong_keys]
-        usable = np.flatnonzero([candidate.key not in wrong_keys for candidate in found])
-        chosen = usable[select(confidence[usable], weight[usable], given[usable])]
-        shares = confidence[chosen] * weight[chosen]
-        shares /= shares.sum()
-        answers = [
-            _answer(found[at], share, confidence[at], self._status(found[at], confidence[at], wrong))
-            for at, share in zip(chosen.tolist(), shares.tolist(), strict=True)
-        ]
         written = {text: at for at, text in enumerate(row.references)}
         answers.sort(key=lambda answer: (written.get(answer.text, len(written)), -answer.weight))
-        answers += [_answer(candidate, 0.0, 0.0, "reject") for candidate in wrong]
         return AnswerSet(row.id, row.prompt, self.source, self.target, tuple(answers), row.columns)
 
-    def _status(self, candidate: Candidate, confidence: float, wrong: list[Candidate]) -> Status:
-        if candidate.is_reference:
-            return "accept"
-        if confidence < self._ranker.accept_from:
-            return "review"
-        # What makes a wrong answer wrong is likely to be in each answer that has all of its changes.
-        choices = set(map(_describe, candidate.path.changes))
-        suspect = any(w.path.changes and choices.issuperset(map(_describe, w.path.changes)) for w in wrong)
-        return "review" if suspect else "accept"
+    def _choose(self, found: list[Candidate], features: Features, wrong_keys: set[str]) -> list[Answer]:
+        given = np.array([candidate.is_reference for candidate in found])
+        confidence, weight = score_candidates(features, self._ranker.forests, given)
+        sure = standing(confidence, features) >= self._ranker.accept_from
+        wrong = [candidate for candidate in found if candidate.key in wrong_keys]
+        usable = np.flatnonzero([candidate.key not in wrong_keys for candidate in found])
+        chosen = usable[select(confidence[usable], weight[usable], (given | sure)[usable])]
+        shares = confidence[chosen] * weight[chosen]
+        answers = [_answer(candidate, 0.0, 0.0, "reject") for candidate in wrong]
+        for at, share in zip(chosen.tolist(), (shares / shares.sum()).tolist(), strict=True):
+            accepted = given[at] or (sure[at] and not any(_shares_fault(found[at], each) for each in wrong))
+            answers.append(_answer(found[at], share, confidence[at], "accept" if accepted else "review"))
+        return answers
+
+
+def _shares_fault(candidate: Candidate, wrong: Candidate) -> bool:
+    """What makes an answer wrong is likely to be in each answer that has all of its changes."""
+    faulty = set(map(_describe, wrong.path.changes))
+    return bool(faulty) and faulty <= set(map(_describe, candidate.path.changes))
 
 
 def _answer(candidate: Candidate, weight: float, confidence: float, status: Status) -> Answer:
@@ -177,9 +177,9 @@ def answer_set(
 ) -> AnswerSet:
     """Every translation of `prompt` that a learner could rightly type.
 
-    `references` are known to be right, and `translations` are another system's guesses, best first. `keep` pins
-    words, `wrong` lists answers never to accept, and `without` turns kinds of variation off. For many prompts
-    with `models` or `rules`, use an `AnswerBuilder`, which loads them once.
+    `references` are known to be right, and `translations` are another system's guesses, best first. `keep`
+    pins words, `wrong` lists answers never to accept, and `without` turns kinds of variation off. For many
+    prompts with `models` or `rules`, use an `AnswerBuilder`, which loads them once.
 
     >>> found = answer_set("I have a cat.", references=["Eu tenho um gato."])
     >>> "Tenho um gato." in found, "Ele tem um gato." in found

@@ -11,7 +11,7 @@ import numpy as np
 from otherwords.answers.changes import UNLABELLED, Change
 from otherwords.answers.forest import ABSENT, Features, Floats, logit
 from otherwords.answers.keys import answer_key
-from otherwords.answers.seeds import Seed
+from otherwords.answers.seeds import Listing, Seed
 from otherwords.answers.variation import Lattice
 
 # How much the search prefers common wordings to rare ones that are as likely to be right.
@@ -134,28 +134,33 @@ def _count_systems(candidate: Candidate, growth: Growth, p: float) -> None:
 _NAMES = (
     *("confidence", "seed_confidence", "path_logp", "weakest", "closest", "by_system", "proposed"),
     *("ways", "best_system", "second_system", "log_mass", "log_ratio", "seed_share"),
-    *("from_reference", "changes", "doubtful", "kinds", "unwritten", "words"),
+    *("from_reference", "changes", "doubtful", "kinds", "unwritten", "lexical", "words", "vouched"),
 )
-RISING_CONFIDENCE = frozenset(_NAMES[:10])
+LINEAR_CONFIDENCE = ("odds", "path_logp", "changes", "lexical", "unwritten", "log_ratio", "from_reference")
+RISING_CONFIDENCE = frozenset(_NAMES[:10]) | {"odds"}
+LINEAR_WEIGHT = ("log_mass", "log_ratio", "changes", "log_expected_right")
 RISING_WEIGHT = frozenset(["log_mass", "log_ratio"])
 
 
-def candidate_features(candidates: Sequence[Candidate], n_listings: int) -> Features:
-    features = dict(zip(_NAMES, np.array([_describe(c, n_listings) for c in candidates]).T, strict=True))
+def candidate_features(candidates: Sequence[Candidate], listings: Sequence[Listing]) -> Features:
+    features = dict(zip(_NAMES, np.array([_describe(c, listings) for c in candidates]).T, strict=True))
     confidence = features["confidence"]
-    for name, figure in [("expected_right", confidence.sum()), ("best_confidence", confidence.max())]:
-        features[name] = np.full(len(candidates), figure)
-    return features
+    return features | {
+        "odds": logit(confidence),
+        "log_expected_right": np.full(len(candidates), np.log1p(confidence.sum())),
+        "best_confidence": np.full(len(candidates), confidence.max()),
+    }
 
 
 def confidence_start(features: Features) -> Floats:
     """Log odds of being right if the seed and the changes were independent. The ranker corrects it."""
-    return logit(features["confidence"])
+    return features["odds"]
 
 
-def _describe(candidate: Candidate, n_listings: int) -> tuple[float, ...]:
+def _describe(candidate: Candidate, listings: Sequence[Listing]) -> tuple[float, ...]:
     path, growth = candidate.path, candidate.growth
-    reached = sorted((candidate.reached or {}).values(), reverse=True) + [0.0, 0.0]
+    systems = candidate.reached or {}
+    reached = [*sorted(systems.values(), reverse=True), 0.0, 0.0]
     return (
         candidate.confidence,
         growth.confidence,
@@ -165,8 +170,8 @@ def _describe(candidate: Candidate, n_listings: int) -> tuple[float, ...]:
         candidate.by_system,
         candidate.proposed,
         candidate.ways,
-        reached[0] if n_listings else ABSENT,
-        reached[1] if n_listings > 1 else ABSENT,
+        reached[0] if listings else ABSENT,
+        reached[1] if len(listings) > 1 else ABSENT,
         math.log(candidate.mass),
         path.log_ratio,
         growth.share,
@@ -175,5 +180,7 @@ def _describe(candidate: Candidate, n_listings: int) -> tuple[float, ...]:
         path.doubtful,
         len({change.offers[0].kind for change in path.changes}),
         sum([change.offers[0].kind in UNLABELLED for change in path.changes]),
+        sum([":" in change.offers[0].rule for change in path.changes]),
         len(growth.seed.words),
+        len(systems) > 1 or any(listings[at].has_probabilities for at in systems),
     )

@@ -12,9 +12,9 @@ from xxhash import xxh32_intdigest
 
 from otherwords.answers.changes import MINED, PARAPHRASE, UNLABELLED, Change, Words, differing_span
 from otherwords.answers.forest import ABSENT, Features, Floats, logit
-from otherwords.answers.hit_rates import MINOR, Evidence, Traits
+from otherwords.answers.hit_rates import MINOR, HitRates, Traits
 
-# Each trait, after the one whose rate it backs off to. Stored tables are keyed on these names and on `_traits`.
+# Each trait, and the one whose rate it backs off to, in the order of `_traits`.
 _BACK_OFF = {
     "kind": "prior",
     "rule": "prior",
@@ -36,6 +36,9 @@ _BACK_OFF = {
     "right_join": "rule",
     "left_endings_join": "rule",
     "right_endings_join": "rule",
+    "seam": "rule",
+    "tear": "rule",
+    "shape": "rule",
 }
 _NAMES = tuple(_BACK_OFF)
 _WITH_RATIO = ("kind", "rule", "endings", "stems", "old", "new", "pair", "pair_left", "pair_right")
@@ -47,12 +50,13 @@ _STEM_LETTERS = 4
 _SHORT_WORD = 3
 _MOST_PROMPT_WORDS = 40
 
-RISING_CONFIDENCE = frozenset(
-    ["prior", "reverse_rate", "pack_offers", "paraphrase"]
-    + [f"{name}_{figure}" for name in _NAMES for figure in ("rate", "hits")]
-    + [f"{name}_prompt_{figure}" for name in _WITH_PROMPT for figure in ("most", "least", "sum")]
+_ODDS = (
+    *(f"{name}_odds" for name in ("prior", "reverse", *_NAMES)),
+    *(f"{name}_prompt_{figure}" for name in _WITH_PROMPT for figure in ("most", "least", "sum")),
 )
-RISING_RATIO = RISING_CONFIDENCE | {f"{name}_ratio" for name in _WITH_RATIO}
+_RATIOS = tuple(f"{name}_ratio" for name in _WITH_RATIO)
+LINEAR = (*_ODDS, *_RATIOS, "reverse_ratio", "written", "paraphrase")
+RISING = frozenset([*_ODDS, *_RATIOS, "prior", "written", "paraphrase"])
 
 
 class ChangeTraits(NamedTuple):
@@ -76,6 +80,7 @@ def _hash(texts: list[str]) -> Traits:
 
 
 def _traits(change: Change, opening: str) -> tuple[str, ...]:
+    """Stored tables are keyed on these texts: add traits, but never reword one."""
     offer, left, right = change.offers[0], change.left, change.right
     before, after = change.own_words()
     old, new = " ".join(before), " ".join(after)
@@ -86,11 +91,15 @@ def _traits(change: Change, opening: str) -> tuple[str, ...]:
     rule = f"{offer.kind} {len(before)} {len(after)} {shared > 1}" if offer.kind in UNLABELLED else offer.rule
     pair = f"{old}>{new}"
     if len(before) > 1 and sorted(before) == sorted(after):
-        # A move is known by its short words, which carry the grammar, and by the others' last letters.
-        outline = [word if len(word) <= _SHORT_WORD else f"*{word[-1]}" for word in (*before, ">", *after)]
+        outline = _outline(*before, ">", *after)
         rule, pair = offer.rule, " ".join(outline)
         stems = " ".join([word if word[0] != "*" else "*" for word in outline])
         endings = f"{stems} {left == '^'} {right == '$'}"
+        turn = before.index(after[0])
+        seam, tear = (before[-1], before[0]), (before[turn - 1], before[turn])
+    else:
+        seam = (after[0], after[1]) if len(after) > 1 else (left, right)
+        tear = (before[0], right) if before else (left, right)
     first, last = (change.new[0], change.new[-1]) if change.new else (right, left)
     return (
         f"kind {offer.kind}",
@@ -113,32 +122,47 @@ def _traits(change: Change, opening: str) -> tuple[str, ...]:
         f"join {last} {right}",
         f"endings_join {left[-2:]} {first[-2:]}",
         f"endings_join {last[-2:]} {right[-2:]}",
+        f"seam {offer.kind} {' '.join(_outline(*seam))}",
+        f"tear {offer.kind} {' '.join(_outline(*tear))}",
+        f"shape {' '.join(_outline(left, *before[:1], '>', *after[:1], right))}",
         f"pair {new}>{old}",
     )
 
 
-def change_features(changes: Sequence[Change], words: Words, prompt: Words, evidence: Evidence) -> Features:
+def _outline(*words: str) -> list[str]:
+    """The short words, which carry the grammar, and the last letters of the others."""
+    return [word if len(word) <= _SHORT_WORD else f"*{word[-1]}" for word in words]
+
+
+def change_features(changes: Sequence[Change], words: Words, prompt: Words, hit_rates: HitRates) -> Features:
     """Features of the changes open to the sentence `words`. There must be at least one."""
     features = dict(zip(_SHAPE, np.array([_shape(c, words, prompt) for c in changes]).T, strict=True))
     traits = change_traits(changes, prompt)
     rates = {"prior": np.where(features["prior"] == ABSENT, _LEARNED_PRIOR, features["prior"])}
     for name, (tries, hits, log_ratios) in zip(
-        _NAMES, evidence.look_up(traits.own).transpose(1, 2, 0), strict=True
+        _NAMES, hit_rates.look_up(traits.own).transpose(1, 2, 0), strict=True
     ):
         rates[name] = _smooth(hits, tries, rates[_BACK_OFF[name]])
-        features |= {f"{name}_rate": rates[name], f"{name}_hits": hits, f"{name}_tries": np.rint(tries)}
+        features |= {
+            f"{name}_odds": logit(rates[name]),
+            f"{name}_hits": hits,
+            f"{name}_tries": np.rint(tries),
+        }
         if name in _WITH_RATIO:
             features[f"{name}_ratio"] = (log_ratios - 1) / (hits + 1)
-    tries, hits, log_ratios = evidence.look_up(traits.reverse).T
-    features["reverse_rate"] = _smooth(hits, tries, rates["pair"])
+    tries, hits, log_ratios = hit_rates.look_up(traits.reverse).T
+    features["reverse_odds"] = logit(_smooth(hits, tries, rates["pair"]))
+    features["prior_odds"] = logit(rates["prior"])
     features["reverse_ratio"] = log_ratios / (hits + 1)
     features["rivals"] = _rivals(features["start"], features["end"], rates["pair"])
-    with_prompt = evidence.look_up(traits.with_prompt).transpose(1, 3, 0, 2)
+    with_prompt = hit_rates.look_up(traits.with_prompt).transpose(1, 3, 0, 2)
     for name, (tries, hits, _) in zip(_WITH_PROMPT, with_prompt, strict=True):
         usual = rates[name][:, None]
-        shift = logit(_smooth(hits, tries, usual)) - logit(usual)  # (changes, prompt words)
-        features[f"{name}_prompt_most"] = shift.max(axis=1) + logit(rates[name])
-        features[f"{name}_prompt_least"] = shift.min(axis=1) + logit(rates[name])
+        shift = (
+            logit(_smooth(hits, tries, usual)) - features[f"{name}_odds"][:, None]
+        )  # (changes, prompt words)
+        features[f"{name}_prompt_most"] = shift.max(axis=1) + features[f"{name}_odds"]
+        features[f"{name}_prompt_least"] = shift.min(axis=1) + features[f"{name}_odds"]
         features[f"{name}_prompt_sum"] = shift.sum(axis=1)
     return features
 
@@ -155,7 +179,7 @@ def _rivals(start: Floats, end: Floats, rate: Floats) -> Floats:
 
 _SHAPE = (
     "prior",
-    "pack_offers",
+    "written",
     "paraphrase",
     "mined",
     "variety",
@@ -181,7 +205,7 @@ def _shape(change: Change, words: Words, prompt: Words) -> tuple[float, ...]:
     old_letters = sum(map(len, change.old))
     return (
         written[0].prior if written else ABSENT,
-        len(written),
+        bool(written),
         max([offer.prior for offer in change.offers if offer.kind == PARAPHRASE], default=0),
         sum([offer.kind == MINED for offer in change.offers]),
         bool(change.offers[0].variety),

@@ -1,7 +1,7 @@
 """The single changes that rules offer for one sentence, described in words that need no grammar."""
 
 from collections.abc import Container, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from otherwords.answers.keys import answer_key
 from otherwords.answers.variation import Choice, Lattice
@@ -13,9 +13,8 @@ MINED, PARAPHRASE = "learned", "paraphrase"
 UNLABELLED = frozenset([MINED, PARAPHRASE])
 
 
-@dataclass(frozen=True, slots=True)
-class Change:
-    """One choice of a lattice. `old` gives way to `new` in words `start` to `end`, between `left` and `right`.
+class Change(NamedTuple):
+    """A lattice's choice: `old` gives way to `new` in words `start` to `end`, between `left` and `right`.
 
     `offers` has every rule that makes this change, and `key` is the key of the sentence that results.
     """
@@ -29,6 +28,13 @@ class Change:
     end: int
     left: str
     right: str
+
+    def without(self, rules: Container[str]) -> "Change | None":
+        """This change as the other rules offer it, if any does."""
+        if not rules:
+            return self
+        offers = tuple([offer for offer in self.offers if offer.rule not in rules])
+        return self._replace(offers=offers) if offers else None
 
     def own_words(self) -> tuple[Sequence[str], Sequence[str]]:
         """`old` and `new`, less the words that a change in several places, such as agreement, passes over."""
@@ -55,17 +61,16 @@ def words_of(text: str) -> Words:
     return tuple(answer_key(text).split())
 
 
-def find_changes(words: Words, lattice: Lattice, ignored_rules: Container[str] = ()) -> list[Change]:
+def find_changes(words: Words, lattice: Lattice) -> list[Change]:
     changes = []
     edged = ("^", *words, "$")
     for choice in lattice.choices:
-        offers = tuple(offer for offer in (choice, *choice.also) if offer.rule not in ignored_rules)
-        key = answer_key(choice.text) if offers else ""
+        key = answer_key(choice.text)
         changed = tuple(key.split())
         if not changed or changed == words:
             continue
         start, tail = differing_span(words, changed)
         end = len(words) - tail
-        old, new = words[start:end], changed[start : len(changed) - tail]
+        old, new, offers = words[start:end], changed[start : len(changed) - tail], (choice, *choice.also)
         changes.append(Change(choice, offers, key, old, new, start, end, edged[start], edged[end + 1]))
     return changes

@@ -1,8 +1,8 @@
 """What the author has ruled out, applied to every source alike.
 
 The rule engine obeys `keep`, `without` and the variety by itself, but a translator, a file or a learned rule
-does not say which kinds of variation it used. So their sentences are compared with the changes that are turned
-off: one that such a change brings closer must have made it.
+does not say which kinds of variation it used. So their sentences are compared with the changes that are
+turned off: one that such a change brings closer must have made it.
 """
 
 from collections.abc import Sequence
@@ -96,7 +96,7 @@ class Constraints:
         return [not suspect or allowed(change) for change, suspect in zip(changes, unlabelled, strict=True)]
 
     def _barred(self, text: str, variety: str) -> list[Words]:
-        """What `text` becomes under each change of a kind that is off, or into another variety than this one."""
+        """`text` under each change of a kind that is off, or into another variety than `variety`."""
         return [
             words_of(choice.text)
             for choice in self.rules.every_variety.lattice(self.prompt, text).choices

@@ -1,14 +1,15 @@
 """Boosted regression trees, evaluated in NumPy. `learning/boosting.py` fits them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
-Features = Mapping[str, Floats]  # a column for each name, a row for each item
+Features = Mapping[str, NDArray[Any]]  # a column for each name, a row for each item
 
 DEPTH = 4
 N_SPLITS = 2**DEPTH - 1
@@ -22,28 +23,29 @@ _CELLS_AT_ONCE = 1 << 15  # rows times trees that stay in the cache
 
 @dataclass(frozen=True)
 class Forest:
-    """A sum of trees. It asks for features by name, so a stored one outlives the addition of new ones."""
+    """A linear model plus a sum of trees. Features go by name, so new ones break no stored forest."""
 
-    names: tuple[str, ...]
-    trees: NDArray[np.void]
-
-    @classmethod
-    def empty(cls) -> "Forest":
-        return cls((), np.zeros(0, TREE))
+    names: tuple[str, ...] = ()
+    trees: NDArray[np.void] = field(default_factory=lambda: np.zeros(0, TREE))
+    slopes: Mapping[str, float] = field(default_factory=dict)
+    intercept: float = 0.0
 
     def __add__(self, other: "Forest") -> "Forest":
         names = tuple(dict.fromkeys(self.names + other.names))
         moved = other.trees.copy()
         moved["feature"] = np.array([names.index(name) for name in other.names], np.int16)[moved["feature"]]
-        return Forest(names, np.concatenate([self.trees, moved]))
+        slopes = {**self.slopes, **{name: self.slopes.get(name, 0) + x for name, x in other.slopes.items()}}
+        return Forest(names, np.concatenate([self.trees, moved]), slopes, self.intercept + other.intercept)
 
     def predict(self, features: Features) -> Floats:
-        n_rows = len(next(iter(features.values())))
-        if not n_rows or not len(self.trees):
-            return np.zeros(n_rows)
-        rows = matrix(features, self.names)
-        step = max(1, _CELLS_AT_ONCE // len(self.trees))
-        return np.concatenate([self._sum(rows[start : start + step]) for start in range(0, n_rows, step)])
+        total = np.full(len(next(iter(features.values()))), self.intercept)
+        if self.slopes:
+            total += (matrix(features, tuple(self.slopes)) * np.array(list(self.slopes.values()))).sum(axis=1)
+        if len(self.trees):
+            rows, step = matrix(features, self.names), max(1, _CELLS_AT_ONCE // len(self.trees))
+            for start in range(0, len(rows), step):
+                total[start : start + step] += self._sum(rows[start : start + step])
+        return total
 
     @cached_property
     def _nodes(self) -> tuple[NDArray[np.intp], NDArray[np.float32], NDArray[np.intp], NDArray[np.float32]]:

@@ -1,7 +1,6 @@
 """How often changes with a given trait were right, in a table of hashed traits. It holds no text."""
 
 from dataclasses import dataclass
-from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,18 +13,9 @@ Traits = NDArray[np.uint32]
 MINOR = np.uint32(1)
 
 
-def telling(traits: Traits, counts: NDArray[np.floating]) -> NDArray[np.bool_]:
-    return counts[..., 0] > 0.5 + (traits & MINOR)
-
-
-class Evidence(Protocol):
-    def look_up(self, traits: Traits) -> Floats:
-        """For each trait, along a new last axis: tries, hits, and the hits' summed log weight ratios."""
-
-
 @dataclass(frozen=True)
 class HitRates:
-    """Each prompt counts as one try of a trait, so that a prompt with many sentences does not swamp the rest."""
+    """Each prompt counts as one try of a trait, so that one with many sentences does not swamp the rest."""
 
     traits: Traits  # sorted, distinct
     counts: NDArray[np.floating]  # (traits, 3)
@@ -46,11 +36,18 @@ class HitRates:
             np.concatenate([t.traits for t in tables]), np.concatenate([t.counts for t in tables])
         )
 
+    def without(self, part: "HitRates") -> "HitRates":
+        """This table less one that was merged into it."""
+        counts = self.counts.copy()
+        counts[self.traits.searchsorted(part.traits)] -= part.counts
+        return HitRates(self.traits, counts.round(3))
+
     def pruned(self) -> "HitRates":
-        kept = telling(self.traits, self.counts)
+        kept = self.counts[:, 0] > 0.5 + (self.traits & MINOR)
         return HitRates(self.traits[kept], self.counts[kept])
 
     def look_up(self, traits: Traits) -> Floats:
+        """For each trait, along a new last axis: tries, hits, and the hits' summed log weight ratios."""
         if not len(self.traits):
             return np.zeros((*traits.shape, 3))
         at = np.minimum(self.traits.searchsorted(traits), len(self.traits) - 1)

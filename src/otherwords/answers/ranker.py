@@ -13,8 +13,9 @@ import numpy as np
 
 from otherwords.answers.forest import Forest
 from otherwords.answers.hit_rates import HitRates
+from otherwords.errors import ModelError
 from otherwords.files.lines import StrPath
-from otherwords.files.model_folder import ModelWriter, open_model
+from otherwords.files.model_folder import MANIFEST, ModelWriter, open_model
 from otherwords.text.languages import base_language
 
 KIND = "answers"
@@ -26,11 +27,11 @@ NEVER = 2.0  # a confidence that nothing reaches
 
 
 class Forests(NamedTuple):
-    change_confidence: Forest = Forest.empty()
-    change_ratio: Forest = Forest.empty()
-    seed_confidence: Forest = Forest.empty()
-    confidence: Forest = Forest.empty()
-    weight: Forest = Forest.empty()
+    change_confidence: Forest = Forest()
+    change_ratio: Forest = Forest()
+    seed_confidence: Forest = Forest()
+    confidence: Forest = Forest()
+    weight: Forest = Forest()
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,7 @@ class Ranker:
     forests: Forests = field(default_factory=Forests)
     accept_from: float = NEVER
     rules: Path | None = None
+    variety: str = ""  # of the sets that the hit rates were counted in
 
     def is_for(self, source: str, target: str) -> bool:
         return all(
@@ -50,32 +52,42 @@ class Ranker:
         )
 
     def save(self, writer: ModelWriter) -> None:
-        features = {name: list(forest.names) for name, forest in self.forests._asdict().items()}
         writer.manifest.update(
-            {"from": self.source, "to": self.target, "accept_from": self.accept_from, "features": features}
+            {"from": self.source, "to": self.target, "accept_from": self.accept_from, "forests": {}}
         )
+        writer.manifest["variety"] = self.variety
         writer.array("traits", self.hit_rates.traits)
         writer.array("counts", np.clip(self.hit_rates.counts, -6e4, 6e4).astype(np.float16))
         for name, forest in self.forests._asdict().items():
             writer.array(name, forest.trees)
+            writer.manifest["forests"][name] = {
+                "features": forest.names,
+                "slopes": forest.slopes,
+                "intercept": forest.intercept,
+            }
 
     @classmethod
     def load(cls, path: StrPath) -> "Ranker":
         folder = open_model(path, KIND, FORMAT_VERSION)
         manifest = folder.manifest
-        return cls(
-            manifest["from"],
-            manifest["to"],
-            HitRates(folder.array("traits"), folder.array("counts")),
-            Forests(
-                **{
-                    name: Forest(tuple(names), folder.array(name))
-                    for name, names in manifest["features"].items()
-                }
-            ),
-            manifest["accept_from"],
-            folder.file(RULES_FILE) if RULES_FILE in manifest["files"] else None,
-        )
+        try:
+            forests = {
+                name: Forest(
+                    tuple(parts["features"]), folder.array(name), parts["slopes"], parts["intercept"]
+                )
+                for name, parts in manifest["forests"].items()
+            }
+            return cls(
+                manifest["from"],
+                manifest["to"],
+                HitRates(folder.array("traits"), folder.array("counts")),
+                Forests(**forests),
+                float(manifest["accept_from"]),
+                folder.file(RULES_FILE) if RULES_FILE in manifest["files"] else None,
+                manifest.get("variety", ""),
+            )
+        except (KeyError, TypeError, AttributeError) as error:
+            raise ModelError(f"has a damaged {MANIFEST} ({error}). Copy or train it again.", path) from None
 
 
 @cache
@@ -84,4 +96,6 @@ def shipped_ranker(source: str, target: str) -> Ranker:
     ranker = Ranker.load(SHIPPED)
     if ranker.is_for(source, target):
         return ranker
-    return replace(ranker, source=source, target=target, hit_rates=HitRates.empty(), accept_from=NEVER)
+    return replace(
+        ranker, source=source, target=target, hit_rates=HitRates.empty(), accept_from=NEVER, variety=""
+    )

@@ -21,8 +21,8 @@ from otherwords.answers.candidates import (
 from otherwords.answers.change_features import change_features
 from otherwords.answers.changes import Words, find_changes
 from otherwords.answers.constraints import Constraints
-from otherwords.answers.forest import Features, Floats, logit, sigmoid
-from otherwords.answers.hit_rates import Evidence
+from otherwords.answers.forest import Features, Floats, sigmoid
+from otherwords.answers.hit_rates import HitRates
 from otherwords.answers.ranker import Forests
 from otherwords.answers.seeds import Listing, Seed, gather_seeds, seed_features
 
@@ -34,7 +34,7 @@ _MOST_TRUST_IF_BROKEN = 0.2
 
 
 def change_confidence_start(features: Features) -> Floats:
-    return logit(features["pair_rate"])
+    return 0.7 * features["pair_odds"]
 
 
 def change_ratio_start(features: Features) -> Floats:
@@ -42,7 +42,7 @@ def change_ratio_start(features: Features) -> Floats:
 
 
 def seed_confidence_start(features: Features) -> Floats:
-    return logit(0.7 * features["share"])
+    return features["share_odds"]
 
 
 def weight_start(features: Features) -> Floats:
@@ -67,9 +67,10 @@ class Search:
     """The work on one prompt. It remembers each seed's lattice, since training asks for it many times."""
 
     constraints: Constraints
-    evidence: Evidence
+    hit_rates: HitRates
     forests: Forests
     ignored_rules: Container[str] = ()
+    unfamiliar_variety: str = ""  # the one asked for, if the training sets were of another
     _lattices: dict[Words, ScoredLattice] = field(default_factory=dict)
 
     def candidates(
@@ -91,7 +92,7 @@ class Search:
             )
         ]
         found = pool(growths)
-        return found, candidate_features(found, len(listings)) if found else {}
+        return found, candidate_features(found, listings) if found else {}
 
     def _trusted_proposals(
         self, seeds: list[Seed], references: Sequence[str], listings: Sequence[Listing]
@@ -122,18 +123,23 @@ class Search:
     def _score(self, seed: Seed) -> ScoredLattice:
         constraints = self.constraints
         lattice = constraints.lattice(seed.text)
-        changes = find_changes(seed.words, lattice, self.ignored_rules)
+        offered = find_changes(seed.words, lattice)
+        changes = [kept for change in offered if (kept := change.without(self.ignored_rules))]
         if not changes:
             return ScoredLattice(lattice, changes, np.zeros(0), np.zeros(0))
-        features = change_features(changes, seed.words, constraints.prompt_words, self.evidence)
+        features = change_features(changes, seed.words, constraints.prompt_words, self.hit_rates)
         confidence = sigmoid(
             change_confidence_start(features) + self.forests.change_confidence.predict(features)
         )
+        log_ratio = change_ratio_start(features) + self.forests.change_ratio.predict(features)
         for at, change in enumerate(changes):
+            offer = change.offers[0]
+            if offer.variety and offer.variety == self.unfamiliar_variety:
+                confidence[at] = max(confidence[at], offer.prior)
+                log_ratio[at] = max(log_ratio[at], 0)
             # An author's own rule is as likely as the author says.
             if stated := [offer.prior for offer in change.offers if offer.authored]:
                 confidence[at] = stated[-1]
         likely = np.flatnonzero(confidence >= LEAST_CONFIDENCE)
         confidence[likely] *= constraints.allowed_changes(seed, [changes[at] for at in likely])
-        log_ratio = change_ratio_start(features) + self.forests.change_ratio.predict(features)
         return ScoredLattice(lattice, changes, confidence, log_ratio)

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from otherwords.answers.changes import Words, words_of
-from otherwords.answers.forest import ABSENT, Features
+from otherwords.answers.forest import ABSENT, Features, logit
 from otherwords.translator import Candidate
 
 REFERENCE = "reference"
@@ -26,6 +26,10 @@ class Listing(NamedTuple):
     name: str
     candidates: Sequence[Candidate]
     scored: bool = True
+
+    @property
+    def has_probabilities(self) -> bool:
+        return "logp" in self.candidates[0].features
 
     @classmethod
     def from_file(cls, name: str, texts: Sequence[str]) -> "Listing":
@@ -109,6 +113,7 @@ _NAMES = (
     *_SUPPORT,
     *(f"{group}_left_out" for group in _GROUPS),
 )
+LINEAR = ("share_odds", "from_file", "probable", "probable_share", "probable_total")
 RISING = frozenset(["share", "all_shares", "systems", *_PROBABILITY, *_SUPPORT])
 
 
@@ -121,7 +126,14 @@ def seed_features(
     prompt_words = words_of(prompt)
     plain = {word for word in prompt_words if len(word) > 2}
     rows = [_describe(seed, prompt_words, plain, systems, authors) for seed in seeds]
-    return dict(zip(_NAMES, np.array(rows, np.float64).T, strict=True))
+    features = dict(zip(_NAMES, np.array(rows, np.float64).T, strict=True))
+    probable = features["logp"] > ABSENT
+    return features | {
+        "share_odds": logit(0.7 * features["share"]),
+        "probable": probable * 1.0,
+        "probable_share": probable * features["logp_below_all"].clip(-8),
+        "probable_total": probable * features["total_logp"].clip(-8),
+    }
 
 
 def _describe(

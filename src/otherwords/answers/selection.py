@@ -1,17 +1,18 @@
-"""Choosing the answers whose expected weighted F1 is highest.
+"""Choosing the answers whose expected weighted F1 is highest, and those of them that may be accepted.
 
 Precision is unweighted and recall is weighted (Mayhew et al. 2020). One more answer adds its probability p to
-the count of right answers and p * weight to recall, so the best set takes answers in order of p * (weight + c),
-for some c that trades one against the other. We try a range of c, and every cut of each order. The expected
-F1 is taken to be the F1 of the expected precision and recall.
+the count of right answers and p * weight to recall. So the best set takes answers in order of
+p * (weight + c), for some c that trades one against the other. We try a range of c, and every cut of each
+order. The expected F1 is taken to be the F1 of the expected precision and recall.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
-from otherwords.answers.forest import Floats
+from otherwords.answers.forest import Features, Floats
 
 _TRADE_OFFS = np.array([0.001, 0.003, 0.01, 0.02, 0.04, 0.08, 0.2, 1.0])[:, None]
+_SURE_WITHOUT_A_REFERENCE = 0.9
 
 
 def select(confidence: Floats, weight: Floats, required: NDArray[np.bool_]) -> NDArray[np.intp]:
@@ -32,3 +33,14 @@ def select(confidence: Floats, weight: Floats, required: NDArray[np.bool_]) -> N
     f1[:, : max(int(required.sum()) - 1, 0)] = -1
     order, last = np.unravel_index(f1.argmax(), f1.shape)
     return np.sort(orders[order, : last + 1])
+
+
+def standing(confidence: Floats, features: Features) -> Floats:
+    """The confidence that counts towards accepting each candidate: 0 for one that must be reviewed anyway.
+
+    One system that states no probability may be of any quality, so its word alone is not enough. And when a
+    system errs, all its variants err with it, so after the likeliest they must be surer.
+    """
+    proposed = features["from_reference"] == 0
+    lesser = confidence < min(_SURE_WITHOUT_A_REFERENCE, confidence.max())
+    return np.where(proposed & (lesser | (features["vouched"] == 0)), 0, confidence)

@@ -34,7 +34,7 @@ class System:
             return cls(name, load(model, source=source, target=target, threads=threads))
         if [*map(base_language, (model.source, model.target))] != [*map(base_language, (source, target))]:
             raise InputError(
-                f"the model translates from {model.source} to {model.target}. Change the languages, or the model."
+                f"the model translates from {model.source} to {model.target}. Pass those languages."
             )
         return cls(getattr(model, "name", type(model).__name__), model)
 

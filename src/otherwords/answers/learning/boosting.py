@@ -1,17 +1,20 @@
 """Fitting forests with LightGBM, once for each fold and once on everything."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
-from typing import Any, Literal
+from dataclasses import dataclass, replace
+from typing import Any, Literal, NamedTuple
 
 import lightgbm
 import numpy as np
 from numpy.typing import NDArray
 
-from otherwords.answers.forest import DEPTH, N_SPLITS, TREE, Features, Floats, Forest, matrix
+from otherwords.answers.forest import DEPTH, N_SPLITS, TREE, Features, Floats, Forest, matrix, sigmoid
 
 N_FOLDS = 3
-_FEWEST_ROWS = 40  # in a leaf
+_FEWEST_ROWS = 60  # in a leaf
+_RIDGE = 30.0
+_NEWTON_STEPS = 10
+_LONGEST_STEP = 0.5  # the root mean square change in predictions
 
 
 @dataclass(frozen=True)
@@ -32,47 +35,72 @@ class Rows:
         columns = zip(*((part.start, part.label, part.importance, part.fold) for part in parts), strict=True)
         return cls(features, *map(np.concatenate, columns))
 
+    def take(self, wanted: NDArray[np.bool_]) -> "Rows":
+        features = {name: column[wanted] for name, column in self.features.items()}
+        return Rows(
+            features, self.start[wanted], self.label[wanted], self.importance[wanted], self.fold[wanted]
+        )
 
-@dataclass(frozen=True)
-class CrossFitted:
-    """`final` has seen every row, and `held_out[k]` none of fold k."""
-
-    final: Forest
-    held_out: tuple[Forest, ...]
+    def after(self, forest: Forest) -> "Rows":
+        """These rows, with what `forest` predicts counted into their start."""
+        return replace(self, start=self.start + forest.predict(self.features))
 
 
-def cross_fit(
-    rows: Rows,
-    objective: Literal["binary", "l2", "gamma"],
-    *,
-    rising: Collection[str],
-    base: Forest,
-    most_trees: int,
-    threads: int,
-) -> CrossFitted:
-    """Add trees to `base` for as long as they help on held-out folds.
+class Goal(NamedTuple):
+    """A linear model sums the `linear` features, which trees do badly, and trees then correct it.
 
-    The prediction never falls as a feature in `rising` grows. Besides keeping it sensible on rules and systems
-    that it has not met, this stops the trees from reading a row's label off its leave-one-out rates.
+    The trees never fall as a feature in `rising` grows, which keeps them sane on new rules and systems.
     """
-    usable = np.flatnonzero(rows.importance > 0)
-    folds = [
-        (np.flatnonzero(rows.fold[usable] != k), np.flatnonzero(rows.fold[usable] == k))
-        for k in range(N_FOLDS)
-    ]
-    if min(len(held_out) for _, held_out in folds) < _FEWEST_ROWS:
-        return CrossFitted(base, (base,) * N_FOLDS)
-    names = tuple(rows.features)
-    features = {name: column[usable] for name, column in rows.features.items()}
-    settings = {
-        "objective": objective,
-        "monotone_constraints": [int(name in rising) for name in names],
+
+    objective: Literal["binary", "l2", "gamma"]
+    linear: tuple[str, ...]
+    rising: Collection[str]
+    most_trees: int
+
+
+def cross_fit(rows: Rows, goal: Goal, base: Forest, threads: int) -> tuple[Forest, list[Forest]]:
+    """Add to `base` a linear model, and as many trees as help on held-out folds.
+
+    Returns a forest that has seen every row, and for each fold one that has not seen that fold.
+    """
+    rows = rows.take(rows.importance > 0)
+    if np.bincount(rows.fold, minlength=N_FOLDS).min() < _FEWEST_ROWS:
+        return base, [base] * N_FOLDS
+    rows = replace(rows.after(base), importance=rows.importance / rows.importance.mean())
+    names, settings = tuple(rows.features), _settings(goal, tuple(rows.features), threads)
+    data = lightgbm.Dataset(
+        matrix(rows.features, names), rows.label, weight=rows.importance, params=settings
+    ).construct()
+
+    def part(wanted: NDArray[np.bool_], start: Floats) -> lightgbm.Dataset:
+        return data.subset(np.flatnonzero(wanted).tolist()).construct().set_init_score(start[wanted])
+
+    trials, losses = [], []
+    for fold in range(N_FOLDS):
+        seen = rows.fold != fold
+        linear, history = _fit_linear(rows.take(seen), goal), dict[str, Any]()
+        start = rows.after(linear).start
+        watch: Any = {"valid_sets": [part(~seen, start)], "callbacks": [lightgbm.record_evaluation(history)]}
+        trials.append((linear, lightgbm.train(settings, part(seen, start), goal.most_trees, **watch)))
+        losses.append(next(iter(history["valid_0"].values())))
+    n_trees = 1 + int(np.mean(losses, axis=0).argmin())
+    linear = _fit_linear(rows, goal)
+    trials.append((linear, lightgbm.train(settings, data.set_init_score(rows.after(linear).start), n_trees)))
+    *held_out, final = [base + linear + to_forest(booster, names, n_trees) for linear, booster in trials]
+    return final, held_out
+
+
+def _settings(goal: Goal, names: tuple[str, ...], threads: int) -> dict[str, Any]:
+    return {
+        "objective": goal.objective,
+        "monotone_constraints": [int(name in goal.rising) for name in names],
         "max_depth": DEPTH,
         "num_leaves": N_SPLITS + 1,
-        "learning_rate": 0.1,
+        "learning_rate": 0.15,
         "min_data_in_leaf": _FEWEST_ROWS,
-        "lambda_l2": 20.0,
+        "lambda_l2": _RIDGE,
         "feature_fraction": 0.5,
+        "extra_trees": True,
         "max_bin": 63,
         "feature_pre_filter": False,
         "use_missing": False,
@@ -81,21 +109,26 @@ def cross_fit(
         "num_threads": threads,
         "verbosity": -1,
     }
-    data = lightgbm.Dataset(
-        matrix(features, names),
-        rows.label[usable],
-        weight=rows.importance[usable] / rows.importance[usable].mean(),
-        init_score=rows.start[usable] + base.predict(features),
-        params=settings,
-        free_raw_data=False,
-    )
-    stop = lightgbm.early_stopping(15, verbose=False)
-    trial: Any = lightgbm.cv(settings, data, most_trees, folds, callbacks=[stop], return_cvbooster=True)
-    n_trees = trial["cvbooster"].best_iteration
-    return CrossFitted(
-        base + to_forest(lightgbm.train(settings, data, n_trees), names, n_trees),
-        tuple(base + to_forest(booster, names, n_trees) for booster in trial["cvbooster"].boosters),
-    )
+
+
+def _fit_linear(rows: Rows, goal: Goal) -> Forest:
+    """Ridge regression by Newton's method, with short steps, since full ones can overshoot."""
+    x = np.column_stack([matrix(rows.features, goal.linear), np.ones(len(rows.label))])
+    slopes = np.zeros(x.shape[1])
+    for _ in range(_NEWTON_STEPS):
+        gradient, curvature = _derivatives(goal.objective, rows.start + x @ slopes, rows.label)
+        hessian = (x.T * (rows.importance * curvature)) @ x + _RIDGE * np.eye(len(slopes))
+        move = np.linalg.solve(hessian, x.T @ (rows.importance * gradient) + _RIDGE * slopes)
+        slopes -= move / max(1, np.sqrt(np.mean((x @ move) ** 2)) / _LONGEST_STEP)
+    *named, intercept = slopes.round(5).tolist()
+    return Forest(slopes=dict(zip(goal.linear, named, strict=True)), intercept=intercept)
+
+
+def _derivatives(objective: str, predicted: Floats, label: Floats) -> tuple[Floats, Floats | float]:
+    if objective == "binary":
+        p = sigmoid(predicted)
+        return p - label, p * (1 - p)
+    return (1 - label * np.exp(-predicted) if objective == "gamma" else predicted - label), 1.0
 
 
 def to_forest(booster: lightgbm.Booster, names: tuple[str, ...], n_trees: int) -> Forest:

@@ -1,7 +1,7 @@
-"""The situations that the ranker is fitted on: references, files of translations and translators, alone and mixed.
+"""What the ranker is fitted on: references, files of translations and translators, alone and mixed.
 
-Training sets come with no outside system's output, so files of translations are simulated: right answers drawn
-by weight, mixed with wrong sentences, and translators' lists with their scores hidden.
+Training sets come with no outside system's output, so files of translations are simulated: right answers
+drawn by weight, mixed with wrong sentences, and translators' lists with their scores hidden.
 """
 
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ from otherwords.answers.seeds import Listing
 from otherwords.translator import Candidate
 
 HEAVIEST = "the heaviest answer"
-_FILE_PRECISION = 0.8
+_FILE_PRECISION = 0.75
 _FILE_LENGTHS = (1, 1, 1, 2, 5, 10)
 
 
@@ -26,7 +26,7 @@ class Episode(NamedTuple):
 
 
 def episodes(example: Example, translated: Sequence[Listing], near_misses: Sequence[str]) -> list[Episode]:
-    """`translated` has each translator's list for the prompt; `near_misses`, wrong sentences that rules made."""
+    """`translated` has each translator's list; `near_misses`, wrong sentences that rules made."""
     rng = example.rng("episodes")
     errors = [
         c.text for listing in translated for c in listing.candidates[:3] if not _is_right(c.text, example)
@@ -49,7 +49,7 @@ def episodes(example: Example, translated: Sequence[Listing], near_misses: Seque
     ]
     if not translated:
         return usual + _some(rare, 2, rng)
-    one = translated[rng.integers(len(translated))]
+    one = translated[int(rng.integers(len(translated)))]
     hidden = Listing.from_file(one.name, [c.text for c in one.candidates[: rng.choice(_FILE_LENGTHS)]])
     mixed = [
         Episode("a reference and a translator", references[-1:], [one]),
@@ -74,11 +74,11 @@ def _simulated_file(example: Example, wrong: Sequence[str], length: int, rng: np
     texts = []
     for rank, text in enumerate(example.sample(length, rng)):
         slips = len(wrong) > 0 and rng.random() > _FILE_PRECISION / (1 + rank) ** 0.25
-        texts.append(wrong[rng.integers(len(wrong))] if slips else text)
+        texts.append(wrong[int(rng.integers(len(wrong)))] if slips else text)
     return Listing.from_file("file", list(dict.fromkeys(texts)))
 
 
 def _disguised(listing: Listing, rng: np.random.Generator) -> Listing:
     """The list as a translator that names no features would give it."""
-    length = rng.integers(1, len(listing.candidates) + 1)
+    length = int(rng.integers(1, len(listing.candidates) + 1))
     return Listing(listing.name, [Candidate(c.text, c.score) for c in listing.candidates[:length]])

@@ -10,6 +10,7 @@ import numpy as np
 
 from otherwords.answers.cells import without_notes
 from otherwords.answers.changes import Words, words_of
+from otherwords.answers.forest import Floats
 from otherwords.answers.keys import answer_key
 from otherwords.answers.stored import read_sets
 from otherwords.errors import InputError
@@ -17,6 +18,7 @@ from otherwords.files.lines import StrPath
 from otherwords.files.staple import read_staple
 from otherwords.text.languages import base_language
 
+N_GROUPS = 12  # a multiple of the number of folds
 N_REFERENCES = 3
 _N_SEEDS = 7
 _SEEDS_FROM = 100  # heaviest answers
@@ -25,7 +27,7 @@ _LEAST_SHARE = 1e-4
 
 @dataclass(frozen=True)
 class Example:
-    """A prompt and its right answers, heaviest first. Any other sentence counts as wrong, unless `undecided`."""
+    """A prompt and its right answers, heaviest first. Any other sentence is wrong, unless `undecided`."""
 
     prompt: str
     texts: tuple[str, ...]
@@ -53,6 +55,16 @@ class Example:
     @cached_property
     def prompt_words(self) -> Words:
         return words_of(without_notes(self.prompt))
+
+    @cached_property
+    def group(self) -> int:
+        """Examples of one group are left out of training together."""
+        return zlib.crc32(self.prompt.encode()) % N_GROUPS
+
+    def judge(self, keys: Sequence[str]) -> tuple[Floats, Floats]:
+        """Each sentence's weight, which is 0 if it is wrong; and 1 for each that has been decided."""
+        weights = np.array([self.weights.get(key, 0.0) for key in keys])
+        return weights, np.array([key not in self.undecided for key in keys], float)
 
     def rng(self, purpose: str) -> np.random.Generator:
         """Random numbers that depend on neither the order nor the number of examples."""
@@ -107,7 +119,7 @@ def _read(
     for found in read_sets(path):
         if [*map(base_language, (found.source, found.target))] != [*map(base_language, (source, target))]:
             raise InputError(
-                f"has sets from {found.source} to {found.target}. Pass --from {found.source} --to {found.target}.",
+                f"has sets for other languages. Pass --from {found.source} --to {found.target}.",
                 path,
             )
         right = [(answer.text, answer.weight) for answer in found if answer.status == "accept"]

@@ -1,254 +1,153 @@
-"""Fitting the ranker, one step after another.
+"""Fitting the ranker's forests, one step after another.
 
-No prompt is scored by anything that has seen it. Hit rates and learned rules leave the prompt out, and each
-step's inputs come from forests fitted on the other folds, so the last step's confidence is calibrated for new
-prompts.
+Each step's inputs come from forests fitted on the other folds. So no prompt is scored by anything that has
+seen it, and the last step's confidence is calibrated for new prompts.
 """
 
 import math
 from collections import defaultdict
-from collections.abc import Container, Sequence
-from dataclasses import dataclass, field, replace
-from functools import partial
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from otherwords.answers import candidates, change_features, search, seeds
-from otherwords.answers.changes import Change, find_changes, words_of
-from otherwords.answers.constraints import Constraints, Rules
+from otherwords.answers.changes import words_of
 from otherwords.answers.forest import Features, Floats
-from otherwords.answers.hit_rates import HitRates, Traits, telling
-from otherwords.answers.keys import answer_key
-from otherwords.answers.learning.boosting import N_FOLDS, CrossFitted, Rows, cross_fit
-from otherwords.answers.learning.episodes import Episode, episodes
-from otherwords.answers.learning.examples import Example
+from otherwords.answers.learning.boosting import N_FOLDS, Goal, Rows, cross_fit
+from otherwords.answers.learning.cases import Case, judge_changes
 from otherwords.answers.learning.report import Outcome
 from otherwords.answers.ranker import Forests
-from otherwords.answers.rows import CourseRow
-from otherwords.answers.search import Search
-from otherwords.answers.seeds import Listing
-from otherwords.answers.selection import select
+from otherwords.answers.selection import select, standing
 from otherwords.progress import step
 
-_NEAR_MISSES = 20
+_GOALS = {
+    "change_confidence": Goal("binary", change_features.LINEAR, change_features.RISING, most_trees=180),
+    "change_ratio": Goal("l2", change_features.LINEAR, change_features.RISING, most_trees=60),
+    "seed_confidence": Goal("binary", seeds.LINEAR, seeds.RISING, most_trees=200),
+    "confidence": Goal("binary", candidates.LINEAR_CONFIDENCE, candidates.RISING_CONFIDENCE, most_trees=60),
+    "weight": Goal("gamma", candidates.LINEAR_WEIGHT, candidates.RISING_WEIGHT, most_trees=50),
+}
+_RARE_SEED_IMPORTANCE = 0.5
 
 
-@dataclass(frozen=True)
-class LeftOut:
-    """Hit rates without one prompt's part in them."""
+class _Pool(NamedTuple):
+    """One episode's candidates."""
 
-    everything: HitRates
-    own: HitRates
-
-    def look_up(self, traits: Traits) -> Floats:
-        counts = self.everything.look_up(traits) - self.own.look_up(traits)
-        # Rounding error must not give away what was taken out.
-        return counts.round(3) * telling(traits, counts)[..., None]
+    episode: str
+    confidence: Rows
+    weight: Rows
+    known: NDArray[np.bool_]
+    is_reference: NDArray[np.bool_]
 
 
-@dataclass
-class Case:
-    """An example, with what fitting has worked out about it."""
-
-    example: Example
-    fold: int
-    constraints: Constraints
-    unsupported: Container[str]
-    translated: Sequence[Listing]
-    own: HitRates = field(default_factory=HitRates.empty)
-    episodes: list[Episode] = field(default_factory=list)
-
-    def changes(self, text: str, ignored_rules: Container[str] = ()) -> list[Change]:
-        return find_changes(words_of(text), self.constraints.lattice(text), ignored_rules)
-
-    def rows(self, features: Features, start: Floats, label: Floats, importance: Floats) -> Rows:
-        narrow = {name: column.astype(np.float32) for name, column in features.items()}
-        return Rows(narrow, start, label, importance, np.full(len(label), self.fold))  # type: ignore[arg-type]
-
-    def labels(self, keys: Sequence[str]) -> tuple[Floats, Floats]:
-        """Each sentence's weight, which is 0 if it is wrong, and 1 where that is known."""
-        weights, undecided = self.example.weights, self.example.undecided
-        return np.array([weights.get(key, 0.0) for key in keys]), np.array(
-            [float(k not in undecided) for k in keys]
-        )
-
-
-def make_cases(
-    examples: Sequence[Example],
-    rules: Rules,
-    unsupported: Sequence[Container[str]],
-    translated: Sequence[Sequence[Listing]],
-) -> list[Case]:
-    return [
-        Case(example, index % N_FOLDS, Constraints(CourseRow("", example.prompt), rules), ignored, listings)
-        for index, (example, ignored, listings) in enumerate(
-            zip(examples, unsupported, translated, strict=True)
-        )
-    ]
-
-
-def count_hits(cases: Sequence[Case]) -> HitRates:
-    """Try every rule on every case's seeds. This also settles each case's episodes."""
-    with step("Trying rules", len(cases)) as advance:
-        for case in cases:
-            changes = {text: case.changes(text) for text in case.example.seeds}
-            case.constraints.forget_lattices(but=case.example.references)
-            case.own = _own_hit_rates(case, changes)
-            misses = [
-                c.choice.text for c in changes[case.example.texts[0]] if c.key not in case.example.weights
-            ]
-            case.episodes = episodes(
-                case.example, case.translated, misses[:: len(misses) // _NEAR_MISSES + 1]
-            )
-            advance(1)
-    return HitRates.merged([case.own for case in cases])
-
-
-def _outcomes(case: Case, text: str, changes: Sequence[Change]) -> tuple[Floats, Floats, Floats]:
-    """For each change to the right answer `text`: whether it is known, whether right, and its log weight ratio."""
-    weight, known = case.labels([change.key for change in changes])
-    own_weight = case.example.weights[answer_key(text)]
-    return known, np.sign(weight), np.log(np.where(weight > 0, weight / own_weight, 1))
-
-
-def _own_hit_rates(case: Case, changes: dict[str, list[Change]]) -> HitRates:
-    flat = [change for found in changes.values() for change in found]
-    if not flat:
-        return HitRates.empty()
-    counts = np.concatenate([np.stack(_outcomes(case, *item), axis=1) for item in changes.items()])
-    traits = change_features.change_traits(flat, case.example.prompt_words)
-    every = np.hstack([traits.own, traits.with_prompt.reshape(len(flat), -1)])
-    table = HitRates.summed(every.ravel(), counts.repeat(every.shape[1], axis=0))
-    tried = table.counts[:, 0] > 0
-    return HitRates(table.traits[tried], table.counts[tried] / table.counts[tried, :1])
-
-
-@dataclass
 class Fitting:
     """The forests so far: `final` for new prompts, and `held_out[k]` for the cases of fold k."""
 
-    cases: Sequence[Case]
-    hit_rates: HitRates
-    final: Forests
-    threads: int
-    held_out: list[Forests] = field(init=False)
-
-    def __post_init__(self) -> None:
-        self.held_out = [self.final] * N_FOLDS
-
-    def _search(self, case: Case) -> Search:
-        return Search(
-            case.constraints, LeftOut(self.hit_rates, case.own), self.held_out[case.fold], case.unsupported
-        )
-
-    def _extend(self, name: str, parts: list[Rows], fit: "partial[CrossFitted]") -> None:
-        if not parts:
-            return
-        with step("Fitting the ranker"):
-            fitted = fit(Rows.join(parts), base=getattr(self.final, name), threads=self.threads)
-        self.final = self.final._replace(**{name: fitted.final})
-        self.held_out = [
-            old._replace(**{name: new}) for old, new in zip(self.held_out, fitted.held_out, strict=True)
-        ]
+    def __init__(self, cases: Sequence[Case], base: Forests, threads: int):
+        self._cases, self._threads = cases, threads
+        self.final, self.held_out = base, [base] * N_FOLDS
 
     def fit_changes(self) -> None:
-        confidences, ratios = [], []
-        with step("Describing changes", len(self.cases)) as advance:
-            for case in self.cases:
-                finder = self._search(case)
-                for text in case.example.references:
-                    words = words_of(text)
-                    if changes := case.changes(text, case.unsupported):
-                        features = change_features.change_features(
-                            changes, words, case.example.prompt_words, finder.evidence
-                        )
-                        known, right, log_ratio = _outcomes(case, text, changes)
-                        rows = case.rows(features, search.change_confidence_start(features), right, known)
-                        confidences.append(rows)
-                        ratios.append(
-                            replace(
-                                rows,
-                                start=search.change_ratio_start(features),
-                                label=log_ratio,
-                                importance=right,
-                            )
-                        )
-                advance(1)
-        rising = change_features.RISING_CONFIDENCE
-        self._extend(
-            "change_confidence",
-            confidences,
-            partial(cross_fit, objective="binary", rising=rising, most_trees=200),
-        )
-        self._extend(
-            "change_ratio",
-            ratios,
-            partial(cross_fit, objective="l2", rising=change_features.RISING_RATIO, most_trees=80),
-        )
+        parts = [rows for case in _shown(self._cases, "Describing changes") for rows in _change_rows(case)]
+        self._extend("change_confidence", [confidence for confidence, _ in parts])
+        self._extend("change_ratio", [ratio for _, ratio in parts])
 
     def fit_seeds(self) -> None:
-        parts = []
-        for case in self.cases:
-            for _, references, listings in case.episodes:
-                if proposed := [
-                    seed for seed in seeds.gather_seeds(references, listings) if not seed.is_reference
-                ]:
-                    features = seeds.seed_features(proposed, case.constraints.prompt, references, listings)
-                    weight, known = case.labels([" ".join(seed.words) for seed in proposed])
-                    importance = known / np.sqrt(1 + features["rank"])
-                    parts.append(
-                        case.rows(
-                            features, search.seed_confidence_start(features), np.sign(weight), importance
-                        )
-                    )
-        self._extend(
-            "seed_confidence",
-            parts,
-            partial(cross_fit, objective="binary", rising=seeds.RISING, most_trees=200),
-        )
+        self._extend("seed_confidence", [rows for case in self._cases for rows in _seed_rows(case)])
 
     def fit_candidates(self) -> dict[str, list[Outcome]]:
         """Fit the last step, and return how each kind of episode fares on held-out folds."""
-        confidences, weights, seen = [], [], []
-        with step("Describing candidates", len(self.cases)) as advance:
-            for case in self.cases:
-                finder = self._search(case)
-                for episode in case.episodes:
-                    found, features = finder.candidates(episode.references, episode.listings)
-                    if not found:
-                        continue
-                    weight, known = case.labels([candidate.key for candidate in found])
-                    given = np.array([candidate.is_reference for candidate in found])
-                    importance = known / math.sqrt(len(found))
-                    rows = case.rows(
-                        features, candidates.confidence_start(features), np.sign(weight), importance * ~given
-                    )
-                    confidences.append(rows)
-                    weights.append(
-                        replace(
-                            rows,
-                            start=search.weight_start(features),
-                            label=weight,
-                            importance=importance * (weight > 0),
-                        )
-                    )
-                    seen.append((episode.name, case.fold, rows.features, weight, known > 0, given))
-                case.constraints.forget_lattices()
-                advance(1)
-        self._extend(
-            "confidence",
-            confidences,
-            partial(cross_fit, objective="binary", rising=candidates.RISING_CONFIDENCE, most_trees=60),
-        )
-        self._extend(
-            "weight",
-            weights,
-            partial(cross_fit, objective="gamma", rising=candidates.RISING_WEIGHT, most_trees=50),
-        )
+        cases = _shown(self._cases, "Describing candidates")
+        pools = [pool for case in cases for pool in _pools(case, self.held_out[_fold(case)])]
+        self._extend("confidence", [pool.confidence for pool in pools])
+        self._extend("weight", [pool.weight for pool in pools])
         outcomes = defaultdict(list)
-        for name, fold, features, weight, known, given in seen:
-            scores = search.score_candidates(features, self.held_out[fold], given)
-            chosen = select(*scores, given)
+        for name, _, rows, known, is_reference in pools:
+            scores = search.score_candidates(rows.features, self.held_out[rows.fold[0]], is_reference)
+            chosen = select(*scores, is_reference)
             chosen = chosen[known[chosen]]
-            outcomes[name].append(Outcome(scores.confidence[chosen], weight[chosen], given[chosen]))
+            outcomes[name].append(
+                Outcome(
+                    standing(scores.confidence, rows.features)[chosen],
+                    rows.label[chosen],
+                    is_reference[chosen],
+                )
+            )
         return outcomes
+
+    def _extend(self, name: str, parts: list[Rows]) -> None:
+        if not parts:
+            return
+        with step("Fitting the ranker"):
+            final, held_out = cross_fit(
+                Rows.join(parts), _GOALS[name], getattr(self.final, name), self._threads
+            )
+        self.final = self.final._replace(**{name: final})
+        self.held_out = [
+            old._replace(**{name: new}) for old, new in zip(self.held_out, held_out, strict=True)
+        ]
+
+
+def _shown(cases: Sequence[Case], description: str) -> Iterator[Case]:
+    with step(description, len(cases)) as advance:
+        for case in cases:
+            yield case
+            advance(1)
+
+
+def _fold(case: Case) -> int:
+    return case.example.group % N_FOLDS
+
+
+def _rows(case: Case, features: Features, start: Floats, label: Floats, importance: Floats) -> Rows:
+    narrow = {name: column.astype(np.float32) for name, column in features.items()}
+    return Rows(narrow, start, label, importance, np.full(len(label), _fold(case)))
+
+
+def _change_rows(case: Case) -> Iterator[tuple[Rows, Rows]]:
+    """Rows for confidence and for weight ratio. A change that recurs in several seeds counts once."""
+    example, met = case.example, set()
+    for text, offered in case.changes.items():
+        changes = [kept for change in offered if (kept := change.without(case.ignored_rules))]
+        places = [(change.left, change.old, change.new, change.right) for change in changes]
+        fresh = [at for at, place in enumerate(places) if place not in met]
+        met.update(places)
+        if not fresh:
+            continue
+        every = change_features.change_features(changes, words_of(text), example.prompt_words, case.hit_rates)
+        features = {name: column[fresh] for name, column in every.items()}
+        known, right, log_ratio = judge_changes(example, text, [changes[at] for at in fresh])
+        importance = 1 if text == example.texts[0] else _RARE_SEED_IMPORTANCE
+        rows = _rows(case, features, search.change_confidence_start(features), right, known * importance)
+        start = search.change_ratio_start(features)
+        yield rows, replace(rows, start=start, label=log_ratio, importance=right * importance)
+
+
+def _seed_rows(case: Case) -> Iterator[Rows]:
+    for _, references, listings in case.episodes:
+        if proposed := [seed for seed in seeds.gather_seeds(references, listings) if not seed.is_reference]:
+            features = seeds.seed_features(proposed, case.constraints.prompt, references, listings)
+            weight, known = case.example.judge([" ".join(seed.words) for seed in proposed])
+            importance = known / np.sqrt(1 + features["rank"])
+            yield _rows(case, features, search.seed_confidence_start(features), np.sign(weight), importance)
+
+
+def _pools(case: Case, forests: Forests) -> Iterator[_Pool]:
+    finder = search.Search(case.constraints, case.hit_rates, forests, case.ignored_rules)
+    for name, references, listings in case.episodes:
+        found, features = finder.candidates(references, listings)
+        if not found:
+            continue
+        weight, known = case.example.judge([candidate.key for candidate in found])
+        is_reference = np.array([candidate.is_reference for candidate in found])
+        importance = known / math.sqrt(len(found))
+        start = candidates.confidence_start(features)
+        rows = _rows(case, features, start, np.sign(weight), known * ~is_reference)
+        weights = replace(
+            rows, start=search.weight_start(features), label=weight, importance=importance * (weight > 0)
+        )
+        yield _Pool(name, rows, weights, known > 0, is_reference)
+    case.constraints.forget_lattices()

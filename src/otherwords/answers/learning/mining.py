@@ -1,7 +1,7 @@
 """Finding variation rules in weighted sets: the smallest edits that turn one right answer into another.
 
-There are three forms, and none needs a grammar: words for words, an ending for an ending, and two runs of words
-that change places. An edit that is just two smaller ones side by side is left to the lattice.
+There are three forms, and none needs a grammar: words for words, an ending for an ending, and two runs of
+words that change places. An edit that is just two smaller ones side by side is left to the lattice.
 """
 
 from collections import Counter, defaultdict
@@ -10,7 +10,7 @@ from itertools import product
 from typing import NamedTuple
 
 from otherwords.answers.changes import MINED, Words, differing_span, words_of
-from otherwords.answers.learning.examples import Example
+from otherwords.answers.learning.examples import N_GROUPS, Example
 from otherwords.answers.variation import Substitution
 from otherwords.progress import step
 
@@ -28,7 +28,7 @@ _FEWEST_PROMPTS_FOR_A_PATTERN = 3
 
 
 class Move(NamedTuple):
-    """Any `first` words change places with the `second` words after them. The ranker learns where they may."""
+    """Any `first` words change places with the `second` words after them. The ranker learns where."""
 
     first: int
     second: int
@@ -41,7 +41,7 @@ class Move(NamedTuple):
 
 
 class MinedRules(NamedTuple):
-    """`unsupported[i]` names the rules that would not have been learned without example i."""
+    """`unsupported[g]` names the rules that would not have been learned without group g's examples."""
 
     rules: list[Substitution]
     moves: list[Move]
@@ -52,22 +52,22 @@ def mine_rules(examples: Sequence[Example]) -> MinedRules:
     hits: defaultdict[Edit, list[int]] = defaultdict(list)
     tries: Counter[Words] = Counter()
     with step("Finding rules", len(examples)) as advance:
-        for index, example in enumerate(examples):
+        for example in examples:
             seeds = [("^", *words_of(text), "$") for text in example.seeds]
             right = dict.fromkeys(("^", *key.split(), "$") for key in list(example.weights)[:_MOST_ANSWERS])
             for edit in {edit for seed in seeds for other in right for edit in _edits(seed, other, right)}:
-                hits[edit].append(index)
+                hits[edit].append(example.group)
             tries.update({pattern for seed in seeds for pattern in _patterns(seed)})
             advance(1)
-    mined = MinedRules([], _moves(examples), [set() for _ in examples])
-    for (before, after), prompts in sorted(hits.items()):
-        n_hits, n_tries = len(prompts), tries[before]
+    mined = MinedRules([], _moves(examples), [set() for _ in range(N_GROUPS)])
+    for (before, after), groups in sorted(hits.items()):
+        n_hits, n_tries = len(groups), tries[before]
         if _holds(before, n_hits, n_tries):
             rule = Substitution(" ".join(before), " ".join(after), round(n_hits / (n_tries + 1), 2), n_hits)
             mined.rules.append(rule)
-            if not _holds(before, n_hits - 1, n_tries - 1):
-                for index in prompts:
-                    mined.unsupported[index].add(rule.rule)
+            for group, n_own in Counter(groups).items():
+                if not _holds(before, n_hits - n_own, n_tries - n_own):
+                    mined.unsupported[group].add(rule.rule)
     return mined
 
 
@@ -88,6 +88,8 @@ def _moves(examples: Sequence[Example]) -> list[Move]:
 
 
 def _holds(before: Words, n_hits: int, n_tries: int) -> bool:
+    if before == (ANY,):  # tried at every word of every sentence
+        return n_hits >= max(_PROMPTS_FOR_ANY_RATE, _LEAST_MOVE_RATE * n_tries)
     is_pattern = any(word.startswith(ANY) for word in before)
     return n_hits >= max(
         _FEWEST_PROMPTS_FOR_A_PATTERN if is_pattern else 1, min(_LEAST_RATE * n_tries, _PROMPTS_FOR_ANY_RATE)
@@ -100,7 +102,7 @@ def _patterns(seed: Words) -> Iterator[Words]:
         for length in range(1, _MOST_WORDS + 1):
             yield seed[start : start + length]
         if 0 < start < len(seed) - 1:
-            yield from ((ANY + word[-length:],) for length in range(1, min(len(word), _LONGEST_ENDING + 1)))
+            yield from ((ANY + word[len(word) - n :],) for n in range(min(len(word), _LONGEST_ENDING + 1)))
 
 
 def _edits(seed: Words, other: Words, right: Container[Words]) -> Iterator[Edit]:
@@ -115,6 +117,8 @@ def _edits(seed: Words, other: Words, right: Container[Words]) -> Iterator[Edit]
     if not old:
         yield (seed[start - 1],), (seed[start - 1], *new)
         yield (seed[end],), (*new, seed[end])
+        if len(new) == 1 and tail > 1 and start > 1:
+            yield (ANY,), (*new, ANY)
         return
     yield old, new
     if len(old) == len(new) == 1:

@@ -17,7 +17,7 @@ from otherwords.metrics.score import harmonic_mean, ratio
 ACCEPT_PRECISION = 0.9
 _THRESHOLDS = [percent / 100 for percent in range(80, 100)]
 _FEWEST_PROMPTS = 20
-_STANDARD_ERRORS = 2
+_STANDARD_ERRORS = 1
 
 
 class Outcome(NamedTuple):
@@ -42,7 +42,7 @@ class Outcome(NamedTuple):
 
 
 def _accepted(outcomes: Sequence[Outcome], accept_from: float) -> tuple[Floats, Floats]:
-    """For each prompt, how many answers are accepted besides its references, and how many of them are right."""
+    """For each prompt, how many answers besides its references are accepted, and how many are right."""
     weights = [o.true_weight[(o.confidence >= accept_from) & ~o.is_reference] for o in outcomes]
     return np.array([len(w) for w in weights], float), np.array([(w > 0).sum() for w in weights], float)
 
@@ -51,7 +51,7 @@ def accept_threshold(outcomes: Sequence[Outcome], inherited: float) -> float:
     """The lowest confidence at which accepted answers are surely right often enough.
 
     One prompt's answers rise and fall together, so the error of the estimate is taken over prompts. From the
-    threshold `inherited` from a calibrated ranker upwards, it is enough that the outcomes do not speak against it.
+    threshold `inherited` from a calibrated ranker upwards, the estimate itself is enough.
     """
     for threshold in _THRESHOLDS:
         accepted, right = _accepted(outcomes, threshold)

@@ -1,7 +1,7 @@
-"""From weighted sets to a model folder: learned rules, and a ranker fitted to them and to the language's pack."""
+"""From weighted sets to a model folder: learned rules, and a ranker fitted to them and to the pack."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,10 +9,10 @@ from otherwords.answers.builder import AnswerBuilder
 from otherwords.answers.cells import without_notes
 from otherwords.answers.changes import PARAPHRASE
 from otherwords.answers.constraints import Rules
-from otherwords.answers.hit_rates import HitRates
+from otherwords.answers.learning.cases import try_rules
 from otherwords.answers.learning.episodes import HEAVIEST
-from otherwords.answers.learning.examples import Example, read_examples
-from otherwords.answers.learning.fitting import Fitting, count_hits, make_cases
+from otherwords.answers.learning.examples import N_GROUPS, Example, read_examples
+from otherwords.answers.learning.fitting import Fitting
 from otherwords.answers.learning.mining import MinedRules, mine_rules
 from otherwords.answers.learning.paraphrases import pivot_rules, thesaurus_rules
 from otherwords.answers.learning.report import Figures, Outcome, accept_threshold
@@ -24,7 +24,7 @@ from otherwords.answers.variation import Substitution, write_substitutions
 from otherwords.errors import InputError
 from otherwords.files.atomic import refuse_overwriting
 from otherwords.files.lines import StrPath
-from otherwords.files.model_folder import check_replaceable, write_model
+from otherwords.files.model_folder import check_replaceable, read_manifest, write_model
 from otherwords.parallel import batched, core_count
 from otherwords.progress import step
 from otherwords.text.languages import base_language, language_tag
@@ -57,6 +57,8 @@ def train_answers(
     folders = [model for model in models if isinstance(model, str | Path)]
     refuse_overwriting(output, [*inputs, dev, *folders, *pivots, *thesauri])
     check_replaceable(output)
+    for folder in [*folders, *pivots]:
+        _refuse_if_trained_on(inputs, folder)
     examples, held_out = _read(inputs, dev, source, target)
     systems = [System.open(model, source, target, threads) for model in models]
     sentences = [text for example in examples for text in example.seeds]
@@ -69,7 +71,7 @@ def train_answers(
         rules = Rules(base_language(target), learned=writer.file(RULES_FILE))
         base = _starting_point(source, target, len(examples))
         ranker, figures = fit_ranker(
-            examples, rules, base, mined.unsupported, translate(examples, systems), threads
+            examples, rules, base, translate(examples, systems), mined.unsupported, threads
         )
         ranker.save(writer)
         writer.manifest["cross_validated"] = {name: each._asdict() for name, each in figures.items()}
@@ -86,6 +88,16 @@ def train_answers(
         outcomes = list(map(Outcome.of, found, held_out))
         figures[f"{HEAVIEST} (--dev)"] = Figures.of(outcomes, ranker.accept_from)
     return figures
+
+
+def _refuse_if_trained_on(inputs: Sequence[StrPath], model: StrPath) -> None:
+    """A model that has seen the answers would seem far better than it is on new prompts."""
+    data = read_manifest(model).get("data") if Path(model).is_dir() else None
+    seen = {corpus.get("name") for corpus in data.get("corpora", ())} if isinstance(data, dict) else set()
+    for name in seen.intersection(Path(path).name for path in inputs):
+        raise InputError(
+            f"was trained on {name}, so it knows the answers. Train it without that file.", model
+        )
 
 
 def _read(
@@ -113,13 +125,14 @@ def _write_rules(path: Path, mined: MinedRules, paraphrases: list[Substitution],
 def _starting_point(source: str, target: str, n_sets: int) -> Ranker:
     """The package's later steps hold for any language and know about translators, so they are always kept."""
     shipped = shipped_ranker(source, target)
+    variety = target if target != base_language(target) else shipped.variety
     if n_sets < FEW_SETS:
         return shipped
     empty = Forests()
     forests = shipped.forests._replace(
         change_confidence=empty.change_confidence, change_ratio=empty.change_ratio
     )
-    return Ranker(source, target, forests=forests)
+    return Ranker(source, target, forests=forests, variety=variety)
 
 
 def translate(examples: Sequence[Example], systems: Sequence[System]) -> list[list[Listing]]:
@@ -137,14 +150,13 @@ def fit_ranker(
     examples: Sequence[Example],
     rules: Rules,
     base: Ranker,
-    unsupported: Sequence[set[str]],
     translated: Sequence[Sequence[Listing]],
+    unsupported: Sequence[Container[str]] = ((),) * N_GROUPS,
     threads: int | None = None,
 ) -> tuple[Ranker, dict[str, Figures]]:
     """`base` with what these examples teach, and its held-out figures for each kind of episode."""
-    cases = make_cases(examples, rules, unsupported, translated)
-    hit_rates = HitRates.merged([base.hit_rates, count_hits(cases)])
-    fitting = Fitting(cases, hit_rates, base.forests, threads or core_count())
+    cases, hit_rates = try_rules(examples, rules, base.hit_rates, unsupported, translated)
+    fitting = Fitting(cases, base.forests, threads or core_count())
     fitting.fit_changes()
     if any(translated):  # simulated files alone would teach it nothing about real systems
         fitting.fit_seeds()
@@ -152,6 +164,4 @@ def fit_ranker(
     accept_from = accept_threshold(outcomes[HEAVIEST], base.accept_from)
     ordered = sorted(outcomes, key=lambda name: (name != HEAVIEST, name))
     figures = {name: Figures.of(outcomes[name], accept_from) for name in ordered}
-    return replace(
-        base, hit_rates=hit_rates.pruned(), forests=fitting.final, accept_from=accept_from
-    ), figures
+    return replace(base, hit_rates=hit_rates, forests=fitting.final, accept_from=accept_from), figures
