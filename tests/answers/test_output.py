@@ -57,7 +57,7 @@ def test_jsonl_is_the_default_and_loses_nothing(tmp_path, cat, version_1):
     ],
 )
 def test_damaged_sets_are_refused(tmp_path, version_1, old, new, message):
-    (tmp_path / "sets").write_text(version_1.read_text("utf-8").replace(old, new) * 2, "utf-8")
+    (tmp_path / "sets").write_text(version_1.read_text("utf-8").replace(old, new) * (1 + (not old)), "utf-8")
     with pytest.raises(InputError, match=message):
         list(read_sets(tmp_path / "sets"))
 

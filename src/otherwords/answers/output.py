@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import Any, TextIO
 
 from otherwords import progress
+from otherwords.answers.decisions.journal import decisions_path, refuse_decisions_file
 from otherwords.answers.folding import fold
 from otherwords.answers.formats import Format, default_format
 from otherwords.answers.rows import CourseRow
@@ -58,6 +59,8 @@ def write_course(
         prompts = "1 prompt" if len(rows) == 1 else f"{len(rows):,} prompts"
         where = "" if str(path) == "-" else f", in {path}"
         log.info(f"{prompts}: {counts['accept']:,} accepted and {counts['review']:,} to review{where}")
+    if format is Format.jsonl and str(path) != "-" and decisions_path(path).exists():
+        log.info(f"Your decisions in {decisions_path(path)} apply on top of these.")
 
 
 def _column_names(rows: Iterable[CourseRow | AnswerSet]) -> list[str]:
@@ -77,6 +80,7 @@ def write_sets(
     `columns` are the course's columns: without them, CSV has to wait for the last set. A table has at most
     `n_shown` answers for each prompt.
     """
+    refuse_decisions_file(path)
     chosen = default_format(path) if format is None else Format(format)
     with write_text(path) as stream:
         if chosen is Format.table:

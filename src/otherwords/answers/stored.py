@@ -1,31 +1,90 @@
 """Reading the answer sets that `--format jsonl` wrote."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import Any
 from unicodedata import normalize
 
+from otherwords.answers.keys import answer_key
 from otherwords.answers.sets import FORMAT_VERSION, SET_FIELDS, STATUSES, Answer, AnswerSet
 from otherwords.errors import InputError
-from otherwords.files.jsonl import Record, read_jsonl
-from otherwords.files.lines import StrPath
+from otherwords.files.jsonl import Record, parse_record
+from otherwords.files.lines import StrPath, read_lines
 
 _REMEDY = "Pass a file written by `otherwords answers --format jsonl`."
 
 
 def read_sets(path: StrPath) -> Iterator[AnswerSet]:
-    """The sets in a file, with the statuses that it has."""
-    first_lines: dict[str, int] = {}
-    for line, record in read_jsonl(path):
+    """The sets in a file, with the author's decisions applied."""
+    from otherwords.answers.decisions.book import Book  # which reads the sets through this module
+
+    return iter(Book(path).values())
+
+
+class StoredSets(Mapping[str, AnswerSet]):
+    """The sets of a file by id, as they were built. Each is parsed when it is first asked for.
+
+    `outlines` has every set cut short after its first answer, which is enough to tell which set it is.
+    """
+
+    def __init__(self, path: StrPath):
+        self._path = path
+        self.outlines: dict[str, AnswerSet] = {}
+        self._numbers: dict[str, int] = {}
+        self._sets: dict[str, AnswerSet | str] = {}
+        for number, line in enumerate(read_lines(path), 1):
+            if not line.strip():
+                continue
+            outline = _outline(line)
+            found = self._parse(line, number) if outline is None else outline
+            if (first := self._numbers.setdefault(found.id, number)) != number:
+                raise InputError(f"the id {found.id!r} is also on line {first}. Keep one.", path, number)
+            self.outlines[found.id], self._sets[found.id] = found, found if outline is None else line
+
+    def __len__(self) -> int:
+        return len(self._sets)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._sets)
+
+    def __contains__(self, id: object) -> bool:
+        return id in self._sets
+
+    def __getitem__(self, id: str) -> AnswerSet:
+        found = self._sets[id]
+        if isinstance(found, str):
+            found = self._sets[id] = self._parse(found, self._numbers[id])
+        return found
+
+    def ids_of_prompt(self, prompt: str) -> list[str]:
+        ids = self._by_prompt.get(answer_key(prompt), [])
+        return [id for id in ids if self.outlines[id].prompt == prompt] or ids
+
+    @cached_property
+    def _by_prompt(self) -> dict[str, list[str]]:
+        ids: dict[str, list[str]] = {}
+        for found in self.outlines.values():
+            ids.setdefault(answer_key(found.prompt), []).append(found.id)
+        return ids
+
+    def _parse(self, line: str, number: int) -> AnswerSet:
         try:
-            found = set_from_dict(record)
+            return set_from_dict(parse_record(line))
         except InputError as error:
-            raise InputError(error.message, path, line) from None
-        if first_lines.setdefault(found.id, line) != line:
-            raise InputError(
-                f"the id {found.id!r} is also on line {first_lines[found.id]}. Keep one.", path, line
-            )
-        yield found
+            remedy = "" if line.lstrip().startswith("{") else f" {_REMEDY}"
+            raise InputError(error.message + remedy, self._path, number) from None
+
+
+def _outline(line: str) -> AnswerSet | None:
+    """For lines as we write them, with `answers` last. Inside a string, a quote would have a backslash."""
+    cut = line.find('}, {"text": ')
+    if cut < 0 or not line.endswith("}]}"):
+        return None
+    try:
+        return set_from_dict(parse_record(line[:cut] + "}]}"))
+    except InputError:
+        return None
 
 
 def set_from_dict(record: Record) -> AnswerSet:

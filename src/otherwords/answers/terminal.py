@@ -51,18 +51,18 @@ def write_tables(sets: Iterable[AnswerSet], stream: TextIO, n_shown: int | None 
             stream.flush()
 
 
-def _inert(text: str) -> str:
+def inert(text: str) -> str:
     return _CONTROL.sub(lambda found: " " if found[0].isspace() else "\ufffd", text)
 
 
 def _table(found: AnswerSet, page: _Page, n_shown: int | None) -> Iterator[str]:
-    yield page.paint(_inert(found.prompt), _BOLD)
+    yield page.paint(inert(found.prompt), _BOLD)
     details = [f"{name}: {text}" for name, value in found.columns.items() if (text := column_text(value))]
-    yield page.paint(_inert("  " + " · ".join([found.summary, *details])), _DIM)
+    yield page.paint(inert("  " + " · ".join([found.summary, *details])), _DIM)
     shown = found.answers[:n_shown]
     if not shown:
         return
-    widest = max(len("answer"), *(cell_len(_inert(answer.text)) for answer in shown))
+    widest = max(len("answer"), *(cell_len(inert(answer.text)) for answer in shown))
     width = min(widest, page.width - _INDENT - 2 - _NARROWEST_WHY)
     yield page.paint(_LEFT.format("status", "weight", "sure") + "answer".ljust(width) + "  why", _DIM)
     first_words = set(map(answer_key, shown[0].text.split()))
@@ -74,7 +74,7 @@ def _table(found: AnswerSet, page: _Page, n_shown: int | None) -> Iterator[str]:
 
 def _answer_lines(answer: Answer, width: int, first_words: set[str], page: _Page) -> Iterator[str]:
     """An answer is never broken. Its reasons go beside it where they fit, and otherwise below."""
-    text, why = _inert(answer.text), _inert(answer.why)
+    text, why = inert(answer.text), inert(answer.why)
     line = _figures(answer, page) + _with_changes_marked(text, first_words, page)
     width = max(width, cell_len(text))
     if _INDENT + width + 2 + cell_len(why) <= page.width:

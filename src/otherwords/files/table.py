@@ -41,6 +41,12 @@ class Table:
 def read_table(path: StrPath, *, sheet: str | None = None, is_header: HeaderTest | None = None) -> Table:
     """The one table in a file. `is_header`, given a row's texts, says whether it has the names expected."""
     sheets = parse_sheets(read_whole(path), path, is_header)
+    return only_table(sheets, path, is_header, sheet)
+
+
+def only_table(
+    sheets: list[Sheet], path: StrPath, is_header: HeaderTest | None = None, sheet: str | None = None
+) -> Table:
     sheets = [choose_sheet(sheets, sheet)] if sheet is not None else filled_sheets(sheets)
     if not sheets:
         raise InputError("is empty. Give it a row of column names, then its rows.", path)

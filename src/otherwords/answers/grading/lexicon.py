@@ -5,6 +5,7 @@ but a list without paradigms misses too many forms to forgive by, so those need 
 """
 
 import mmap
+import tomllib
 from array import array
 from bisect import bisect_left
 from collections.abc import Sequence
@@ -23,18 +24,19 @@ from otherwords.text.languages import base_language
 if TYPE_CHECKING:
     from otherwords.answers.variation.forms import Morphology
 
-# The languages that have a list. Each has the listed words that are too rare for a learner to have meant,
-# and are a common word without its accent.
-_UNMEANT = {"pt": frozenset(["nao", "amanha", "ate"])}
-_ACCENTS = {"pt": {"a": "áàâã", "c": "ç", "e": "éê", "i": "í", "o": "óôõ", "u": "ú"}}
+_SHORT_WORD = 2
 
 
 class Lexicon:
-    """The words of a language, loaded when the first slip is judged. `words` is a file of more, one a line."""
+    """The words of a language, loaded at the first slip. `words` is a file of more, one a line."""
 
     def __init__(self, language: str, words: StrPath | None = None):
         self._language = base_language(language)
-        self._built_in = self._language in _UNMEANT
+        facts = Path(__file__).with_name(f"{self._language}.toml")
+        self._built_in = facts.is_file()
+        known = tomllib.loads(facts.read_text("utf-8")) if self._built_in else {}
+        self._short, self._unmeant = (set(known.get(name, "").split()) for name in ("short", "unmeant"))
+        self._accents: dict[str, str] = known.get("accents", {})
         lines = () if words is None else read_lines(words)
         self._own = {word for line in lines for word in answer_key(line).replace("-", " ").split()}
         if words is not None and not self._own:
@@ -46,12 +48,12 @@ class Lexicon:
     def __contains__(self, word: str) -> bool:
         if word in self._own or not self._built_in:
             return word in self._own
-        # The list has the alphabet in it.
-        listed = len(word) > 1 and word not in _UNMEANT[self._language] and _is_listed(word, self._language)
-        return listed or bool(self._morphology.known(word))
+        if len(word) <= _SHORT_WORD or word in self._unmeant:
+            return word in self._short or word.isdigit()
+        return _is_listed(word, self._language) or bool(self._morphology.known(word))
 
     def inflects(self, word: str, other: str) -> bool:
-        """Whether a regular paradigm makes `word` from the lemma of `other`, as `pãos` from that of `pães`."""
+        """Whether a regular paradigm makes `word` from the lemma of `other`: `pãos` and `pães`."""
         if not self._built_in:
             return False
         ours, theirs = ({r.lexeme.lemma for r in self._morphology.readings(w)} for w in (word, other))
@@ -59,18 +61,17 @@ class Lexicon:
 
     def accented(self, word: str) -> list[str]:
         """The spellings that have one more accent than `word`."""
-        accents = _ACCENTS.get(self._language, {})
         return [
             word[:at] + marked + word[at + 1 :]
             for at, letter in enumerate(word)
-            for marked in accents.get(letter, "")
+            for marked in self._accents.get(letter, "")
         ]
 
     @cached_property
     def _morphology(self) -> "Morphology":
         from otherwords.answers.variation import load_pack
 
-        return load_pack(self._language)._grammar.morphology
+        return load_pack(self._language).morphology
 
 
 @cache

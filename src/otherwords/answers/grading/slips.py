@@ -14,9 +14,10 @@ from otherwords.answers.grading.verdicts import Verdict
 MOST_TYPOS = 2
 _WORDS_FOR_TWO_TYPOS = 5
 _SHORT_WORD = 3
-# A word that newly ends in one of these has more likely been given another gender, number or person.
-_ENDINGS = "aeosm"
+# A change to these letters at the end of a word is more likely another gender, number, person or tense.
+_ENDING, _IN_ENDINGS, _PLURALS = 4, "aeiosm", "sm"
 
+_NUMBER = re.compile(r"\d+")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _INNER_HYPHEN = re.compile(r"(?<=[^\W\d])-(?=[^\W\d])")
 _KEYS = {
@@ -65,7 +66,9 @@ class SlipJudge:
     def _judge_run(self, typed: list[str], expected: list[str]) -> Ruling:
         ours, theirs = " ".join(typed), " ".join(expected)
         plain, their_plain = without_accents(ours), without_accents(theirs)
-        if not typed or not expected or OSA.distance(plain, their_plain) > 1 or re.search(r"\d", theirs):
+        if not typed or not expected or OSA.distance(plain, their_plain) > 1:
+            return Ruling("wrong")
+        if _NUMBER.search(theirs) and _figures(ours) != _figures(theirs):
             return Ruling("wrong")
         if all(word in self.written or word in self.lexicon for word in typed):
             return Ruling("wrong", f"“{ours}” is another word or form, not a slip.")
@@ -75,17 +78,20 @@ class SlipJudge:
             return Ruling("accent")
         if ours in self.prompted:
             return Ruling("wrong", f"“{ours}” is a word of the prompt, not a slip.")
-        if len(typed) == len(expected) == 1 and (
-            self.lexicon.inflects(ours, theirs) or _is_deliberate(plain, their_plain)
-        ):
-            return Ruling("wrong", f"“{ours}” reads as another word or form, not a slip.")
-        # `estao` for `está` is `estão` without its accent.
-        if len(typed) == 1 and any(self._is_form(word, theirs) for word in self.lexicon.accented(ours)):
-            return Ruling("wrong", f"“{ours}” reads as another word or form, not a slip.")
+        if len(typed) == len(expected) == 1 and self._reads_as_a_form(ours, theirs):
+            return Ruling("wrong", f"“{ours}” reads as another form of “{theirs}”, not a slip.")
         return Ruling("typo")
 
-    def _is_form(self, word: str, other: str) -> bool:
-        return word in self.lexicon and self.lexicon.inflects(word, other)
+    def _reads_as_a_form(self, typed: str, expected: str) -> bool:
+        lexicon = self.lexicon
+        # `estao` for `estou` is `estão` without its accent.
+        spellings = [typed, *(word for word in lexicon.accented(typed) if word in lexicon)]
+        return _is_deliberate(typed, expected) or any(lexicon.inflects(word, expected) for word in spellings)
+
+
+def _figures(words: str) -> tuple[list[str], str]:
+    """All that a slip must leave alone where there is a number: only a space beside it may change."""
+    return _NUMBER.findall(words), words.replace(" ", "")
 
 
 def _differing_runs(typed: list[str], expected: list[str]) -> Iterator[tuple[list[str], list[str]]]:
@@ -111,15 +117,20 @@ def _next_run(typed: list[str], expected: list[str]) -> tuple[int, int]:
 
 
 def _is_deliberate(typed: str, expected: str) -> bool:
-    """Whether a letter from across the keyboard is in a short word, or makes a new ending."""
-    edits = Levenshtein.editops(expected, typed)
-    if len(edits) != 1 or edits[0].tag == "delete":
+    """Whether an edit makes a new ending, or a new short word, that the keyboard does not explain."""
+    plain, meant = without_accents(typed), without_accents(expected)
+    edits = Levenshtein.editops(meant, plain)
+    if len(edits) != 1:  # two letters have changed places
         return False
     tag, meant_at, at = edits[0]
-    aimed_at = expected[meant_at] if tag == "replace" else expected[max(meant_at - 1, 0) : meant_at + 1]
-    if any(_are_neighbours(typed[at], key) for key in aimed_at):
+    if not set(typed).difference(plain) <= set(expected):  # it has a new accent too
+        return True
+    if tag == "delete":
+        return meant_at == len(meant) - 1 and meant[-1] in _PLURALS
+    aimed_at = meant[meant_at] if tag == "replace" else meant[max(meant_at - 1, 0) : meant_at + 1]
+    if any(_are_neighbours(plain[at], key) for key in aimed_at):
         return False
-    return len(expected) <= _SHORT_WORD or (at == len(typed) - 1 and typed[at] in _ENDINGS)
+    return len(meant) <= _SHORT_WORD or (at >= len(plain) - _ENDING and plain[at] in _IN_ENDINGS)
 
 
 def _are_neighbours(key: str, other: str) -> bool:

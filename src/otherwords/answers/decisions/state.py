@@ -1,0 +1,122 @@
+"""What the records about one prompt come to, and the set that results."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from otherwords.answers.decisions.choices import choices_of
+from otherwords.answers.keys import answer_key
+from otherwords.answers.sets import AUTHOR, LEARNERS, Answer, AnswerSet, Status
+from otherwords.files.jsonl import Record
+
+# The model's weights count for as much as this many learners' answers.
+_PRIOR_ANSWERS = 20
+
+
+class Decision(NamedTuple):
+    """`review` means that the author has seen the answer and left it open."""
+
+    text: str
+    status: Status
+    by_choice: bool = False
+    reworded: bool = False  # made when the prompt had other words
+
+
+@dataclass
+class Decided:
+    """`answers` is by key. `logs` has, for each log of learners' answers, how often each was typed."""
+
+    answers: dict[str, Decision] = field(default_factory=dict)
+    choices: dict[str, Status | None] = field(default_factory=dict)
+    logs: dict[str, dict[str, int]] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, records: Iterable[Record], prompt: str) -> "Decided":
+        decided = cls()
+        for record in records:
+            if record["action"] == "count":
+                decided.logs[record["log"]] = record.get("counts", {})
+            decided.choices.update(record.get("choices", {}))
+            how = "choices" in record, record["prompt"] != prompt
+            for text, status in record.get("answers", {}).items():
+                if status is None:
+                    decided.answers.pop(answer_key(text), None)
+                else:
+                    decided.answers[answer_key(text)] = Decision(text, status, *how)
+        return decided
+
+    def applied_to(self, built: AnswerSet) -> AnswerSet:
+        if not (self.answers or self.choices or self.logs):
+            return built
+        answers: dict[str, Answer] = {}
+        for answer in built:
+            answers.setdefault(key := answer_key(answer.text), self._settled(answer, key, built))
+        for key, decision in self.answers.items():
+            if key and key not in answers:
+                # The new wording may rule out what the old one allowed.
+                doubtful = decision.reworded and decision.status == "accept"
+                added = Answer(decision.text, 0.0, 0.5, "review", (AUTHOR,))
+                answers[key] = added if doubtful else _with_decision(added, decision, built)
+        counts: Counter[str] = Counter()
+        for text, count in (item for log in self.logs.values() for item in log.items()):
+            if key := answer_key(text):
+                counts[key] += count
+                answers.setdefault(key, Answer(text, 0.0, 0.5, "review", (LEARNERS,)))
+        return replace(built, answers=_reweighted(answers, counts))
+
+    def _settled(self, answer: Answer, key: str, built: AnswerSet) -> Answer:
+        if key in self.answers:
+            return _with_decision(answer, self.answers[key], built)
+        rejected = {choice for choice, status in self.choices.items() if status == "reject"}
+        if rejected and not rejected.isdisjoint(choices_of(answer, built)):
+            return _with_decision(answer, Decision(answer.text, "reject"), built)
+        return answer
+
+
+def why_never(text: str, built: AnswerSet) -> str:
+    """Why the course's own row forbids accepting `text`, if it does."""
+    key = answer_key(text)
+    if key in map(answer_key, built.listed("wrong")):
+        return f"the course lists “{text}” as wrong. Take it out of the `wrong` column first."
+    keep = built.listed("keep")
+    if keep and built.find(text) is None:
+        # With several references, each may have its own share of the words.
+        shares = [_kept_in(answer.text, keep) for answer in built if answer.is_reference] or [set(keep)]
+        if not any(share <= _kept_in(text, keep) for share in [s for s in shares if s] or [set(keep)]):
+            return f"“{text}” lacks a word to keep ({', '.join(keep)}). Change the `keep` column first."
+    return ""
+
+
+def _kept_in(text: str, phrases: list[str]) -> set[str]:
+    def spaced(words: str) -> str:
+        return f" {answer_key(words).replace('-', ' ')} "
+
+    return {phrase for phrase in phrases if spaced(phrase) in spaced(text)}
+
+
+def _with_decision(answer: Answer, decision: Decision, built: AnswerSet) -> Answer:
+    status = decision.status
+    if status == "accept" and why_never(answer.text, built):
+        status = "reject"
+    if status == "review":
+        return replace(answer, status=status)
+    sources = tuple(dict.fromkeys([*answer.sources, AUTHOR]))
+    sure = float(status == "accept")
+    # A later spelling of the same answer is an edit to its case or punctuation.
+    text = decision.text if not decision.reworded and status == "accept" else answer.text
+    return Answer(text, answer.weight * sure, sure, status, sources, answer.choices)
+
+
+def _reweighted(answers: dict[str, Answer], counts: Counter[str]) -> tuple[Answer, ...]:
+    """Weights that sum to 1 again. An added answer starts out as light as the lightest."""
+    live = {key: answer.weight for key, answer in answers.items() if answer.status != "reject"}
+    least = min(filter(None, live.values()), default=1.0)
+    prior = {key: weight or least for key, weight in live.items()}
+    scale = _PRIOR_ANSWERS / (sum(prior.values()) or 1)
+    shares = {key: weight * scale + counts[key] for key, weight in prior.items()}
+    total = sum(shares.values()) or 1
+    return tuple(
+        Answer(a.text, shares.get(key, 0) / total, a.confidence, a.status, a.sources, a.choices)
+        for key, a in answers.items()
+    )

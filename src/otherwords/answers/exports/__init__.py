@@ -1,0 +1,1 @@
+"""Writing accepted answers in the forms that learning platforms import."""

@@ -1,0 +1,1 @@
+"""The page on which an author accepts and rejects answers."""
