@@ -107,6 +107,18 @@ def test_a_further_language_model_gets_its_own_feature(cli, tmp_path):
     assert seen.features["lm2"] > unseen.features["lm2"] + 5
 
 
+def test_raw_monolingual_text_teaches_all_but_what_is_excluded(cli, tmp_path):
+    (tmp_path / "text.txt").write_text("Vejo um carro novo hoje.\nVejo um barco velho aqui.\n")
+    (tmp_path / "test.txt").write_text("vejo um barco velho aqui\n")
+    options = "--monolingual", tmp_path / "text.txt", "--exclude", tmp_path / "test.txt"
+    corpus = write_pairs(tmp_path / "corpus.tsv", PAIRS[:100])
+    assert cli("train", "phrase", "-i", corpus, *options, "-o", tmp_path / "model").code == 0
+    [[seen], [unseen]] = ow.load(tmp_path / "model").nbest(
+        ["I see a new car today.", "I see a old boat here."]
+    )
+    assert seen.features["lm2"] > unseen.features["lm2"] + 5
+
+
 def test_a_killed_run_resumes_to_the_same_model(tmp_path, monkeypatch):
     corpus = write_pairs(tmp_path / "corpus.tsv", PAIRS[:100])
     train_phrase([corpus], tmp_path / "whole")
@@ -137,6 +149,7 @@ def test_bad_input_writes_nothing(cli, tmp_path):
     (tmp_path / "empty.tsv").touch()
     for inputs, output, message in (
         (corpus, tmp_path / "notes", "not a model folder"),
+        (corpus, "-", "cannot go to standard output"),
         (corpus, tmp_path, "would overwrite the input"),
         (tmp_path / "empty.tsv", tmp_path / "model", "nothing to train on"),
     ):

@@ -36,6 +36,7 @@ class Data:
     sets: list[WeightedSet]  # from STAPLE files; see `sample_by_weight`
     dev: list[WeightedSet]
     summary: dict[str, Any]  # for model.json
+    excluded: Sequence[str] = ()  # the sentences that were kept out
 
 
 def input_files(names: Iterable[StrPath | None], source: str, target: str) -> list[str]:
@@ -77,9 +78,8 @@ def read_data(
             corpora.append({"name": name, "pairs": report.kept - kept_before})
     _check(report, lenient=rules == LENIENT)
     logger.info(report.summary())
-    return Data(
-        pairs, sets, dev_sets, {"corpora": corpora, "read": report.read, "dropped": dict(report.dropped)}
-    )
+    summary = {"corpora": corpora, "read": report.read, "dropped": dict(report.dropped)}
+    return Data(pairs, sets, dev_sets, summary, excluded)
 
 
 def _spread(items: list[T], start: int) -> list[T]:
@@ -151,9 +151,10 @@ def hold_out(data: Data, n_sentences: int, n_sets: int, seed: int = 0) -> Data:
         sources.sort(key=lambda text: not low <= len(text.split()) <= high)
         wanted = set(sources[: min(n_sentences, len(data.pairs) // _HELD_OUT_SHARE)])
         dev = _grouped(pair for pair in data.pairs if pair.source in wanted)
-    cleaner = Cleaner(LENIENT, _sentences(dev))
+    held = _sentences(dev)
+    cleaner = Cleaner(LENIENT, held)
     pairs = list(compress(data.pairs, cleaner.accepts(data.pairs).tolist()))
-    return Data(pairs, _clean_sets(data.sets, cleaner), dev, data.summary)
+    return Data(pairs, _clean_sets(data.sets, cleaner), dev, data.summary, [*data.excluded, *held])
 
 
 def sample_by_weight(sets: Iterable[WeightedSet], n_draws: int, offset: float = 0.5) -> list[Pair]:

@@ -21,6 +21,7 @@ from otherwords.text.languages import language_tag
 from otherwords.training.data import LENIENT, Data, hold_out, input_files, read_data, sample_by_weight
 from otherwords.training.phrase.corpus import TokenisedCorpus, tokenise
 from otherwords.training.phrase.estimate import estimate_model
+from otherwords.training.phrase.monolingual import monolingual_model
 from otherwords.training.phrase.saved_steps import SavedSteps
 from otherwords.training.phrase.settings import Settings
 from otherwords.training.phrase.tuning import tune
@@ -41,22 +42,30 @@ def train_phrase(
     dev: StrPath | None = None,
     exclude: Sequence[StrPath] = (),
     language_models: Sequence[StrPath] = (),
+    monolingual: Sequence[StrPath] = (),
     licence: str | None = None,
     settings: Settings | None = None,
     threads: int | None = None,
 ) -> None:
-    """Write a model folder at `output`. `language_models` are used beside the corpus's own."""
+    """Write a model folder at `output`. `language_models` and `monolingual` text add language models."""
     source, target, settings = language_tag(source), language_tag(target), settings or Settings()
-    if len(language_models) >= MAX_LANGUAGE_MODELS:
+    if len(language_models) + bool(monolingual) >= MAX_LANGUAGE_MODELS:
         raise InputError(
             f"at most {MAX_LANGUAGE_MODELS - 1} language models can be added. Merge their texts."
         )
-    refuse_overwriting(output, [*input_files([*inputs, dev, *exclude], source, target), *language_models])
+    if str(output) == "-":
+        raise InputError("a model is a folder, and cannot go to standard output. Give -o a folder's name.")
+    files = input_files([*inputs, dev, *exclude, *monolingual], source, target)
+    refuse_overwriting(output, [*files, *language_models])
     check_replaceable(output)
     more_language_models = [open_lm(path) for path in language_models]
     unfinished = Path(output).resolve().with_name(f".{Path(output).resolve().name}.unfinished")
     rules = None if settings.clean else LENIENT
     plan = _plan(read_data(inputs, source, target, dev, exclude, rules), source, target, settings)
+    if monolingual:
+        more_language_models += [
+            monolingual_model(monolingual, plan.excluded, target, settings.order, threads)
+        ]
 
     def untuned(corpus: TokenisedCorpus) -> PhraseModel:
         lexicon, arrays = estimate_model(
@@ -71,6 +80,7 @@ def train_phrase(
         model = replace(untuned(plan.whole) if plan.whole else model, weights=weights)
     with progress.step("Saving the model"):
         about = {**plan.summary, "licence": licence}
+        about |= {"monolingual": [Path(path).name for path in monolingual]} if monolingual else {}
         save_model(model, output, settings=asdict(settings), data=about, tuning=[round(s, 2) for s in scores])
     shutil.rmtree(unfinished, ignore_errors=True)
     logger.info("Wrote %s, with %s phrase pairs.", output, f"{len(model.arrays.table.entries):,}")
@@ -83,6 +93,7 @@ class _Plan(NamedTuple):
     dev: list[WeightedSet]
     whole: TokenisedCorpus | None  # with the held-out slice put back, to train on after tuning
     summary: dict[str, Any]
+    excluded: Sequence[str]
 
 
 def _plan(data: Data, source: str, target: str, settings: Settings) -> _Plan:
@@ -92,10 +103,12 @@ def _plan(data: Data, source: str, target: str, settings: Settings) -> _Plan:
     if settings.rounds and 0 < len(data.dev) < _FEWEST_TO_TUNE:
         logger.warning("--dev is so small that tuning on it may do harm. Give more, or pass --rounds 0.")
     if data.dev or not settings.rounds:
-        return _Plan(tokenised(data), data.dev if settings.rounds else [], None, data.summary)
+        return _Plan(tokenised(data), data.dev if settings.rounds else [], None, data.summary, data.excluded)
     split = hold_out(data, _HELD_OUT_SENTENCES, _HELD_OUT_SETS)
     if len(split.dev) < _FEWEST_TO_TUNE or not (split.pairs or split.sets):
         logger.info("Too few sentences to hold some out for tuning: using the untuned weights.")
-        return _Plan(tokenised(data), [], None, data.summary)
+        return _Plan(tokenised(data), [], None, data.summary, data.excluded)
     small = len(data.pairs) + settings.draws_per_set * len(data.sets) <= _SMALL_CORPUS_PAIRS
-    return _Plan(tokenised(split), split.dev, tokenised(data) if small else None, data.summary)
+    return _Plan(
+        tokenised(split), split.dev, tokenised(data) if small else None, data.summary, split.excluded
+    )

@@ -27,6 +27,12 @@ def phrase(
         list[str] | None,
         typer.Option(metavar="FILE", help="Drop pairs that share a side with this. Repeatable."),
     ] = None,
+    monolingual: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="FILE", help="Raw target-language text, for a further language model. Repeatable."
+        ),
+    ] = None,
     lm: Annotated[
         list[str] | None,
         typer.Option("--lm", metavar="LM", help="A further language model, in lower case. Repeatable."),
@@ -63,6 +69,7 @@ def phrase(
         dev=dev,
         exclude=exclude or (),
         language_models=lm or (),
+        monolingual=monolingual or (),
         licence=licence,
         settings=Settings(order, operation_order, max_phrase_length, draws_per_set, objective, rounds, clean),
         threads=threads,
