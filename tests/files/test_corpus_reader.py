@@ -61,6 +61,8 @@ def test_tsv_as_people_save_it(write, name, text):
         ("a\tb\nc;d\n", ":2: has no tab"),
         ("a\tb\tc\n", ":1: expected 2 fields, found 3"),
         ("pt\ten\n", "Swap"),
+        ("Portuguese\tEnglish\n", "Swap"),
+        ("target\tsource\n", "Swap"),
     ],
 )
 def test_bad_tsv(write, text, message):

@@ -204,6 +204,8 @@ def heading_length(first_lines: Iterable[str], corpus: Corpus) -> int:
 def _is_header(pair: Pair, corpus: Corpus, number: int) -> bool:
     if _ROLES.fullmatch("\t".join(pair).lower()):
         return True
+    if _ROLES.fullmatch("\t".join(pair[::-1]).lower()):
+        raise InputError(f"has the columns {pair.source} and {pair.target}. Swap them.", corpus.name, number)
     given = [_code(tag or "") for tag in (corpus.source, corpus.target)]
     codes = [_code(cell) for cell in pair]
     # Elsewhere two codes may well be words: `he`, `it`, `de`.
