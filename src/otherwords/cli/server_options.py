@@ -14,10 +14,16 @@ def _repeatable(name: str, metavar: str, help: str) -> Any:
 
 
 Sets = Annotated[list[str] | None, _repeatable("--sets", "FILE", "Answer sets to grade against, by id.")]
+Words = Annotated[
+    str | None, typer.Option(metavar="FILE", help="For grading: the real words of --to, one a line.")
+]
 Models = Annotated[
     list[str] | None, _repeatable("--model", "M", "A translator, or a folder from `train answers`.")
 ]
 Rules = Annotated[list[str] | None, _repeatable("--rules", "FILE", "Variation rules of your own, for --to.")]
+Threads = Annotated[
+    int | None, typer.Option(min=1, metavar="N", help="For translation. [default: all cores but one]")
+]
 
 
 def settings_from(options: Mapping[str, Any]) -> Settings:

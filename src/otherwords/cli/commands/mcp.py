@@ -2,7 +2,7 @@ import typer
 
 from otherwords.cli import server_options, sql_options
 from otherwords.cli.groups import command
-from otherwords.cli.options import From, Threads, To
+from otherwords.cli.options import From, To
 
 app = command()
 
@@ -11,6 +11,7 @@ app = command()
 def mcp(
     context: typer.Context,
     sets: server_options.Sets = None,
+    words: server_options.Words = None,
     models: server_options.Models = None,
     rules: server_options.Rules = None,
     source: From = "en",
@@ -19,7 +20,7 @@ def mcp(
     schema: sql_options.Schema = None,
     glossary: sql_options.Glossary = None,
     dialect: sql_options.Dialect = None,
-    threads: Threads = None,
+    threads: server_options.Threads = None,
 ) -> None:
     """Offer both jobs as tools to an MCP client, on standard input and output."""
     from otherwords.server.tools import serve_tools

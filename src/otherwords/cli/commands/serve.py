@@ -4,7 +4,7 @@ import typer
 
 from otherwords.cli import server_options, sql_options
 from otherwords.cli.groups import command
-from otherwords.cli.options import From, Threads, To
+from otherwords.cli.options import From, To
 from otherwords.server.service.settings import Settings
 
 app = command()
@@ -14,6 +14,7 @@ app = command()
 def serve(
     context: typer.Context,
     sets: server_options.Sets = None,
+    words: server_options.Words = None,
     models: server_options.Models = None,
     rules: server_options.Rules = None,
     source: From = "en",
@@ -37,7 +38,7 @@ def serve(
     max_queue: Annotated[
         int, typer.Option(min=1, metavar="N", help="The most requests that wait for one worker.")
     ] = Settings.max_queue,
-    threads: Threads = None,
+    threads: server_options.Threads = None,
 ) -> None:
     """Serve answer sets, grading, SQL responses and translation over HTTP."""
     from otherwords.server import api

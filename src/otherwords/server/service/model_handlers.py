@@ -1,5 +1,6 @@
 """Answer sets and translation, which share the models given at start-up."""
 
+import re
 from collections import defaultdict
 from functools import cached_property, lru_cache
 from itertools import islice
@@ -13,8 +14,10 @@ from otherwords.answers.builder import AnswerBuilder
 from otherwords.answers.checks import check_languages
 from otherwords.answers.rows import CourseRow, make_row
 from otherwords.answers.systems import BUILTIN, Model
+from otherwords.errors import InputError
 from otherwords.files.jsonl import Record
 from otherwords.models import kind_of, load
+from otherwords.parallel import core_count
 from otherwords.server.service.languages import Languages, Pair, Passage, same_pair
 from otherwords.server.service.requests import Answers
 from otherwords.server.service.settings import Settings
@@ -33,6 +36,7 @@ class ModelHandlers(Handlers):
 
     def __init__(self, settings: Settings):
         self._settings = settings
+        self._threads = settings.threads or max(1, core_count() - 1)
         self._default = language_tag(settings.source), language_tag(settings.target)
         self._models = [self._open(name) for name in dict.fromkeys(settings.models)]
         self._translators: dict[Pair, Translator] = {}
@@ -49,18 +53,18 @@ class ModelHandlers(Handlers):
             return (trained.source, trained.target), name
         # A hub model may know many languages, or not say which.
         source, target = self._default if kind == "hub" else (None, None)
-        model = load(name, source=source, target=target, threads=self._settings.threads)
+        model = load(name, source=source, target=target, threads=self._threads)
         vars(model)["name"] = Path(name).name  # for an answer's `sources`
         return (model.source, model.target), model
 
     def _new_builder(self, pair: Pair) -> AnswerBuilder:
         models = [model for own, model in self._models if same_pair(own, pair)]
         rules = self._settings.rules if base_language(pair[1]) == base_language(self._default[1]) else ()
-        return AnswerBuilder(*pair, models=models, rules=rules, threads=self._settings.threads)
+        return AnswerBuilder(*pair, models=models, rules=rules, threads=self._threads)
 
     @cached_property
     def _builtin(self) -> Translator:
-        return load(BUILTIN, threads=self._settings.threads)
+        return load(BUILTIN, threads=self._threads)
 
     def facts(self) -> Languages:
         known = NonbreakingPrefixes().available_langs
@@ -121,5 +125,9 @@ def _row(request: Answers, pair: Pair) -> CourseRow:
         translations={"translations": request.translations} if request.translations else None,
     )
     if request.language_check:
-        check_languages([row], *pair)
+        try:
+            check_languages([row], *pair)
+        except InputError as error:
+            advice = error.message.replace("--no-language-check", '"language_check": false')
+            raise InputError(re.sub(r"--(from|to) (\w+(?:-\w+)*)", r'"\1": "\2"', advice)) from None
     return row

@@ -10,8 +10,9 @@ from otherwords.errors import InputError
 
 MAX_ALTERNATIVES = 50
 MAX_CHARACTERS = 1_000_000
+MAX_TEXTS = 50_000
 
-_START_UP_ONLY = {"db", "schema", "glossary", "model", "models", "rules", "sets"}
+_START_UP_ONLY = {"db", "schema", "glossary", "model", "models", "rules", "sets", "words"}
 _OTHER_NAMES = {"sql": "query", "reference": "references", "summary": "text"}
 
 Sentence = Annotated[str, Field(max_length=5000)]
@@ -134,7 +135,9 @@ class Detect(Request):
 class Translate(Request):
     model_config = ConfigDict(extra="ignore") | _examples({"q": "Hello!", "source": "en", "target": "pt"})
 
-    q: str | list[str] = Field(min_length=1, description="The text, or a list of texts.")
+    q: str | Annotated[list[str], Field(max_length=MAX_TEXTS)] = Field(
+        min_length=1, description="The text, or a list of texts."
+    )
     source: Language = Field(description="A code from /languages, or auto.")
     target: Language = Field(description="A code from /languages.")
     format: Literal["text", "html", ""] = "text"

@@ -46,7 +46,7 @@ class Service:
         return {"status": "ok", "queued": {name: lane.n_requests for name, lane in self._lanes.items()}}
 
     async def describe(self, request: Describe) -> Record:
-        """Say a SQL query and its result in English that is true to both, with notes on traps in the query."""
+        """Say a SQL query and its result in English that is true to both, with notes on the query's traps."""
         return await self._sql_lane(request).ask("describe", request)
 
     async def check(self, request: Check) -> Record:

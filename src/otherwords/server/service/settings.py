@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 @dataclass(frozen=True)
 class Settings:
     sets: Sequence[str] = ()
+    words: str | None = None
     models: Sequence[str] = ()
     rules: Sequence[str] = ()
     source: str = "en"

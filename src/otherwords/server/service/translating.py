@@ -18,9 +18,10 @@ _CHARACTERS_TO_DETECT = 2000
 async def translate(request: Translate, lane: Lane, languages: Languages) -> Record:
     """The reply as LibreTranslate gives it: each field is a list if `q` is, and HTML has no alternatives."""
     texts = [request.q] if isinstance(request.q, str) else request.q
-    if sum(len(text) + 1 for text in texts) > MAX_CHARACTERS + 1:
+    if sum(map(len, texts)) > MAX_CHARACTERS:
         raise InputError(f"`q` has over {MAX_CHARACTERS:,} characters. Send less at a time.")
-    is_html, source, reply = request.format == "html", request.source, {}
+    is_html, source = request.format == "html", request.source
+    reply: Record = {}
     cut = Document.from_html if is_html else Document.from_text
     documents = await asyncio.to_thread(lambda: list(map(cut, texts)))
     segments = [segment for document in documents for segment in document.segments]
