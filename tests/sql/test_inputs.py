@@ -115,6 +115,7 @@ def test_bad_arguments(options, message):
         ("a.csv", "a;b\n1.234;1.234,5\n", [("1.234", Decimal("1234.5"))]),
         ("a.csv", 'a,b\n"1,234",x\n"5,000.25",\n', [(1234, "x"), (Decimal("5000.25"), None)]),
         ("a.csv", "\ufeffname,n\r\nNA,NULL\r\n+351,NA\r\nx,1\r\n", [("NA", None), ("+351", None), ("x", 1)]),
+        ("a.csv", "x\n−3\ninf\n", [(-3,), (Decimal("inf"),)]),
         ("a.csv", "total\n\n", [(None,)]),
         ("a.csv", "n\n1\n\n2\n\n", [(1,), (None,), (2,)]),
         ("a.csv", "a,b\n", []),
@@ -199,6 +200,13 @@ def test_dumps(dialect, is_named):
     assert (pet.primary_key, pet.unique, pet.column("nm").comment) == (("id",), (("nm",),), "name")
     assert (pet.column("id").kind, pet.column("nm").kind) == ("integer", "text")
     assert schema.references("pet", "owner_id", "owner", "id")
+
+
+def test_a_table_that_only_sqlite_can_read():
+    schema = open_schemas("CREATE TABLE t (a BLOB SUB_TYPE TEXT, b int, PRIMARY KEY (a) UNIQUE (b))", None)(
+        None
+    )
+    assert (schema.table("t").primary_key, schema.table("t").unique) == (("a",), (("b",),))
 
 
 def test_spider_schemas(tmp_path):

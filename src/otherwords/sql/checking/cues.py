@@ -23,10 +23,13 @@ _BEFORE = re.compile(
     rf"|(?:(?P<more>{any_of(MORE)})|(?P<less>{any_of(LESS)}))(?: [\w'-]+){{0,4}}? th[ae]n"
     rf"|(?P<above>{_ABOVE}|>)|(?P<below>{_BELOW}|<))(?P<or_equal> or equals?(?: to)?)?(?={_GAP})"
 )
+# In "above 20 and below age 60", "below" starts a comparison of its own.
+_NO_OBJECT = r"(?!(?: (?!in |at |on |from |with |and )\w+){0,3} ?¤)"
 _AFTER = re.compile(
-    rf"(?:[ -][\w']+){{0,3}}? (?:(?:or|and) (?:(?P<more>{any_of(MORE, 'above over after up beyond')})"
-    rf"|(?P<less>{any_of(LESS, 'below under before')}))(?! than| ?¤| the ¤| [\w ]{{1,20}} than)|onwards?)"
-    r"|\+(?! ?¤)"
+    r"(?:[ -][\w']+){0,3}? (?:(?:or|and) "
+    rf"(?:(?P<more>{any_of(MORE)}|{any_of('above over after up beyond')}{_NO_OBJECT})"
+    rf"|(?P<less>{any_of(LESS)}|{any_of('below under before')}{_NO_OBJECT}))"
+    r"(?! than| ?¤| [\w ]{1,20} than)|onwards?)|\+(?! ?¤)"
 )
 
 

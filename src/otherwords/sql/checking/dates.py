@@ -68,6 +68,9 @@ def dates_meant(text: str) -> list[str]:
     """A date literal as ISO text, then the day before it, which ends the period that `<` describes."""
     found = re.match(r"%?(\d{4})(?:[-/](\d\d?)(?:[-/](\d\d?))?|(\d\d)(\d\d)?(?!\d))(.*)", text)
     if not found:
+        for start, end, written in find_dates(text.lower(), text) if len(text) < 30 else ():
+            if end - start == len(text) and ISO_DATE.match(written.pattern):
+                return [written.pattern]
         return [text] if re.match(r"\d\d?:\d\d", text) else []
     year, month, day = found[1], found[2] or found[4], found[3] or found[5]
     with suppress(ValueError, OverflowError):

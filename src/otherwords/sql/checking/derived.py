@@ -13,7 +13,7 @@ from otherwords.sql.checking.counts import REST, counts
 from otherwords.sql.checking.evidence import Evidence
 from otherwords.sql.checking.quantities import Quantity
 from otherwords.sql.checking.summary import Mention, Summary
-from otherwords.sql.checking.vocabulary import LESS, MORE, pattern
+from otherwords.sql.checking.vocabulary import LESS, MORE, pattern, stem
 
 _TOTAL = pattern(
     r"total\w* sum\w* combin\w+ together overall altogether in_all across between_them collectively",
@@ -25,10 +25,11 @@ _CHANGE = pattern(
     LESS,
     r"""ahead behind above below gap differ\w+ margin lead\w* trail\w* up down increas\w+ decreas\w+ ris\w+
     rose gr[eo]w\w* f[ae]ll\w* drop\w* declin\w+ jump\w* gain\w* chang\w+ spread range apart beat\w* out\w+
-    exceed\w* climb\w* dip\w* slip\w* short extra additional""",
+    exceed\w* climb\w* dip\w* slip\w* short extra additional by_¤+""",
 )
 _SOME_ROWS = re.compile(r"\b(?:top|first|these|leading|(?P<bottom>bottom|last)) ¤")
 _TIMES = re.compile(r" ?(?:x\b|×|times\b|-?fold\b)")
+_SECONDS = {"second": 1, "minute": 60, "hour": 3600, "day": 86_400}
 _MAX_ROWS_PAIRED = 12
 _EARLIER_CHARACTERS = 400
 
@@ -80,10 +81,18 @@ class Workings:
         for column in self._evidence.measures:
             if is_sum and not self._quantity.is_percent:
                 yield from self._subtotals(column)
+            yield from self._in_other_units(column)
             across = list(self._across(column))
             yield from (value for pair in (*self._pairs(column), *across) for value in self._compared(*pair))
             if _MEAN.search(self._words) and not self._quantity.is_percent:
                 yield from (one / other for one, other in across if other)
+
+    def _in_other_units(self, column: ResultColumn) -> Iterator[float]:
+        said = re.match(rf" ({'|'.join(_SECONDS)})", self._tail)
+        for unit in (unit for unit in _SECONDS if said and stem(unit) in column.words):
+            yield from (
+                value * _SECONDS[unit] / _SECONDS[said[1]] for value in column.at(self.rows or [0]) if said
+            )
 
     def _compared(self, one: float, other: float) -> Iterator[float]:
         start, is_percent = self._mention.start, self._quantity.is_percent

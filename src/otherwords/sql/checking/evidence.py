@@ -26,7 +26,7 @@ _AGGREGATE_WORDS = {
     "sum": "total sum",
     "min": "minimum min lowest smallest",
     "max": "maximum max highest largest",
-    "count": "count",
+    "count": "count number",
 }
 
 
@@ -141,6 +141,8 @@ class Evidence:
     @cached_property
     def written_stems(self) -> set[str]:
         """From the names of the tables, columns and parameters that the query itself uses."""
+        if any(column.key == "*" for column in self.of_type(Column)):
+            return self.name_stems
         names = [name for node in self.nodes if isinstance(node, Column) for name in self.names_of(node)]
         names += [
             words(node.name) for node in self.nodes if isinstance(node, Source | Parameter) and node.name

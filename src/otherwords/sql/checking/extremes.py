@@ -52,7 +52,8 @@ def superlatives(summary: Summary, evidence: Evidence) -> Iterator[Superlative]:
     for match in _SUPERLATIVE.finditer(summary.prose):
         lead, tail = summary.before(match.start()), summary.after(match.end())
         is_majority = match[0] == "most" and re.match(r" (of|are|have|were)\b", tail)
-        if match.start() in orders or is_majority or stem(match[0]) in evidence.written_stems:
+        is_minutes = match[0] == "min" and lead.endswith("¤ ")
+        if match.start() in orders or is_minutes or is_majority or stem(match[0]) in evidence.written_stems:
             continue
         is_counted = any(mention.quantity for mention in summary.within(range(match.end(), match.end() + 2)))
         is_plural = re.match(r"( [\w¤]+){0,4} (are|were|include)\b", tail) or re.search(

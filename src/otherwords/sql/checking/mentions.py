@@ -23,7 +23,10 @@ def find_mentions(summary: Summary, evidence: Evidence) -> None:
     _find_phrases(summary, evidence)
     _find_quotations(summary, evidence)
     for start, end, date in find_dates(summary.remaining(), summary.text):
-        if summary.is_free(start, end):
+        if (
+            summary.is_free(start, end)
+            and stem(summary.text[start:end].lower()) not in evidence.written_stems
+        ):
             cells = {
                 i: rows for i, column in enumerate(evidence.columns) if (rows := column.rows_dated(date))
             }

@@ -70,7 +70,12 @@ def _is_wording(summary: Summary, mention: Mention, quantity: Quantity, evidence
         lead.endswith("column ") and quantity.value <= len(evidence.columns)
     ):
         return True
-    if _is_place(summary, mention, quantity, evidence):
+    is_scale = (
+        re.search(r"¤(/| out of )$", lead)
+        and quantity.value in (5, 10, 100)
+        and "rating" in evidence.query_text
+    )
+    if is_scale or _is_place(summary, mention, quantity, evidence):
         return True
     if mention.cells or mention.support:
         return False

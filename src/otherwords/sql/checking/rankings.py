@@ -3,15 +3,16 @@
 import re
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import Any
 
 from otherwords.sql.checking.cells import ResultColumn
 from otherwords.sql.checking.conditions import is_dated
 from otherwords.sql.checking.evidence import Evidence, stems
-from otherwords.sql.checking.extremes import Superlative, superlatives
+from otherwords.sql.checking.extremes import Superlative, ends_picked, superlatives
 from otherwords.sql.checking.summary import Mention, Summary
 from otherwords.sql.checking.verdict import Problem
 from otherwords.sql.checking.vocabulary import LESS, MORE, any_of, pattern
-from otherwords.sql.meaning.terms import Aggregate, Window
+from otherwords.sql.meaning.terms import Window
 
 _AHEAD = any_of(r"ahead_of beats? outsold outsells outperform\w* outnumber\w* exceed\w*")
 _BETWEEN_ROWS = re.compile(
@@ -33,13 +34,20 @@ def _measures_meant(summary: Summary, span: range, evidence: Evidence) -> list[R
 
 
 def wrong_leaders(summary: Summary, evidence: Evidence) -> Iterator[Problem]:
-    # In a result of maxima, or of each group's top rows, every row is "the highest".
-    has_many = any(node.function in ("min", "max") for node in evidence.of_type(Aggregate))
-    if evidence.n_rows < 2 or has_many or any(window.partition for window in evidence.of_type(Window)):
+    # In a result of each group's top rows, every row is "the highest".
+    has_many = len(ends_picked(evidence)) > 1 or any(window.partition for window in evidence.of_type(Window))
+    if evidence.n_rows < 2 or has_many:
         return
     for word in superlatives(summary, evidence):
         subject, columns = _subject(summary, word.match.start()), _ranked_columns(summary, word, evidence)
-        if subject is None or not word.picks_one or not columns:
+        # Every row of max(price) has "a highest price", and only "has the highest" ranks them.
+        has_own_end = any(
+            getattr(column.term, "function", "") in ("min", "max") for column in evidence.columns
+        )
+        is_said_of_row = re.search(
+            r"¤ (\w+ )?(is |has |had |was )?(the )?$", summary.before(word.match.start())
+        )
+        if subject is None or not word.picks_one or not columns or (has_own_end and not is_said_of_row):
             continue
         is_hedged = _SHOWN.search(summary.words(summary.sentence(subject.start)))
         if not any(_is_extreme(column, subject, word) for column in columns):
@@ -68,14 +76,18 @@ def _ranked_columns(summary: Summary, word: Superlative, evidence: Evidence) -> 
     columns = _measures_meant(summary, summary.clause(position), evidence)
     if any("derived" in mention.support for mention in summary.within(summary.sentence(position))):
         return [] if re.search(r"\bper\b|growth|increase|drop", summary.prose) else columns
-    columns = columns or evidence.measures
-    return [c for c in columns if "ag" in c.words or is_dated(c.term)] if word.is_temporal else columns
+    if word.is_temporal:
+        return [
+            c for c in evidence.columns if c.is_dated or (c.numbers and ("ag" in c.words or is_dated(c.term)))
+        ]
+    return columns or evidence.measures
 
 
 def _is_extreme(column: ResultColumn, subject: Mention, word: Superlative) -> bool:
     direction = word.direction_on(column.term)
-    best = (max if direction > 0 else min)(column.numbers.values())
-    return direction == 0 or any(column.numbers.get(row) == best for row in subject.rows)
+    values: dict[int, Any] = column.texts if column.is_dated else column.numbers
+    best = (max if direction > 0 else min)(values.values())
+    return direction == 0 or any(values.get(row) == best for row in subject.rows)
 
 
 def _is_sorted_for(word: Superlative, evidence: Evidence) -> bool:

@@ -66,6 +66,21 @@ def open_file(path: Path) -> Iterator["SQLite"]:
         yield SQLite(connection)
 
 
+def read_create_table(statement: str) -> list[TableDraft]:
+    """SQLite's own reading of a CREATE TABLE, which allows more than sqlglot's. Empty if it has none."""
+    denied = {*_DENIED, sqlite3.SQLITE_SELECT}
+    with closing(sqlite3.connect(":memory:", isolation_level=None)) as connection:
+        connection.set_authorizer(
+            lambda action, *_: sqlite3.SQLITE_DENY if action in denied else sqlite3.SQLITE_OK
+        )
+        try:
+            connection.execute(statement)
+        except (sqlite3.Error, ValueError):
+            return []
+        connection.set_authorizer(None)
+        return list(_tables(connection.cursor(), "main"))
+
+
 class SQLite(Database):
     dialect = "sqlite"
 

@@ -9,6 +9,7 @@ from sqlglot import exp
 from otherwords.errors import InputError
 from otherwords.files.lines import StrPath
 from otherwords.sql.catalog import TableDraft
+from otherwords.sql.databases.sqlite import read_create_table
 from otherwords.sql.parsing import parse
 from otherwords.sql.schema import Column, Schema
 
@@ -41,7 +42,11 @@ def read_ddl(text: str, path: StrPath | None = None, dialect: str | None = None)
         elif view:
             drafts.tables.append(TableDraft(view[1], definition=""))
         elif _CREATES_TABLE.match(statement):
-            raise InputError("cannot parse this CREATE TABLE. Correct it, or name its dialect.", path, line)
+            if not (tables := read_create_table(statement)):
+                raise InputError(
+                    "cannot parse this CREATE TABLE. Correct it, or name its dialect.", path, line
+                )
+            drafts.tables += tables
     if not drafts.tables:
         raise InputError("has no CREATE TABLE statement. Give those, or Spider's tables.json.", path)
     return Schema(tuple(draft.finish() for draft in drafts.tables))

@@ -24,7 +24,8 @@ _JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*([\[{\]"\d-]|null))')
 
 def _numbers(thousands: str, point: str) -> re.Pattern[str]:
     whole = rf"0|[1-9]\d{{0,99}}|[1-9]\d{{0,2}}([{thousands}\xa0\u202f]\d{{3}}){{1,30}}"
-    return re.compile(rf"-?({whole})([{point}]\d+)?([eE][-+]\d{{1,3}})?", re.ASCII)
+    number = rf"({whole})([{point}]\d+)?([eE][-+]\d{{1,3}})?"
+    return re.compile(rf"[-−]?({number}|[iI]nf(inity)?)|NaN", re.ASCII)
 
 
 _WITH_POINT, _WITH_COMMA = _numbers(",", "."), _numbers(".", ",")
@@ -61,7 +62,7 @@ def _from_json(text: str, path: StrPath, *, lines: bool) -> Any:
 
 def _from_table(table: Table, schema: Schema) -> dict[str, Any]:
     names, rows = table.names, table.rows
-    is_value = [bool(_WITH_POINT.fullmatch(name)) for name in names]
+    is_value = [bool(_WITH_POINT.fullmatch(name)) and not name.isalpha() for name in names]
     if all(is_value) or (any(is_value) and not rows):
         raise table.sheet.error("starts with values. Put a line of column names first.", table.header.line)
     cells = [row.cells for row in rows]
@@ -114,5 +115,5 @@ def _read_numbers(texts: set[str], semicolons: bool) -> dict[str, int | Decimal]
     if with_point and with_comma and any("," in text or (semicolons and "." in text) for text in texts):
         return {}
     marks = str.maketrans("", "", ",\xa0\u202f") if with_point else str.maketrans(",", ".", ".\xa0\u202f")
-    plain = {text: text.translate(marks) for text in texts}
+    plain = {text: text.translate(marks).replace("−", "-") for text in texts}
     return {text: int(n) if n.lstrip("-").isdigit() else Decimal(n) for text, n in plain.items()}
