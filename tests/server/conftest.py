@@ -20,6 +20,7 @@ def service(examples, stored, tmp_path_factory):
         models=[str(stored / "neural-1")],
         db=str(db),
         glossary=str(examples / "shop.glossary.toml"),
+        dialect="mysql",  # not the database's, which must not weaken the masks
         threads=1,
     )
     with Service(settings) as started:

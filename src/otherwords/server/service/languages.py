@@ -1,10 +1,10 @@
 """The language pairs that the server translates."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from otherwords.errors import InputError
+from otherwords.files.language_names import LANGUAGE_NAMES
 from otherwords.text.languages import base_language, language_tag
 
 Pair = tuple[str, str]
@@ -22,10 +22,14 @@ def same_pair(one: Pair, other: Pair) -> bool:
     return all(base_language(a) == base_language(b) for a, b in zip(one, other, strict=True))
 
 
+def _english_name(code: str) -> str:
+    names = LANGUAGE_NAMES.get(base_language(code))
+    return names.split()[0].title() if names else code
+
+
 @dataclass(frozen=True)
 class Languages:
     pairs: list[Pair]
-    names: Mapping[str, str]
 
     @property
     def codes(self) -> list[str]:
@@ -35,7 +39,7 @@ class Languages:
         return [
             {
                 "code": code,
-                "name": self.names.get(base_language(code), code),
+                "name": _english_name(code),
                 "targets": [target for source, target in self.pairs if source == code],
             }
             for code in self.codes
@@ -50,7 +54,7 @@ class Languages:
     def find(self, source: str, target: str) -> Pair | None:
         """The pair that has these tags or, failing that, these languages. None if there is nothing to do.
 
-        >>> Languages([("en", "pt")], {}).find("EN", "pt-BR")
+        >>> Languages([("en", "pt")]).find("EN", "pt-BR")
         ('en', 'pt')
         """
         wanted = language_tag(source), language_tag(target)

@@ -7,7 +7,6 @@ from itertools import islice
 from pathlib import Path
 
 import numpy as np
-from sacremoses.corpus import NonbreakingPrefixes
 
 from otherwords.answers import ranker
 from otherwords.answers.builder import AnswerBuilder
@@ -67,9 +66,7 @@ class ModelHandlers(Handlers):
         return load(BUILTIN, threads=self._threads)
 
     def facts(self) -> Languages:
-        known = NonbreakingPrefixes().available_langs
-        names = {code: name.title() for name, code in known.items() if name != code}
-        return Languages(list(self._translators) or [_BUILTIN_PAIR], names)
+        return Languages(list(self._translators) or [_BUILTIN_PAIR])
 
     def warm_up(self) -> None:
         identifier()
