@@ -198,3 +198,21 @@ def test_translations_that_do_not_match_are_refused(read, translations, message)
 def test_lines_are_matched_before_repeated_prompts_join(read):
     rows = read("Hi!\nHi!\nBye!\n", "a.txt", translations="Oi!\nOlá!\nTchau!\n")
     assert [row.translations["mt"] for row in rows] == [("Oi!", "Olá!"), ("Tchau!",)]
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+def test_staple_saved_by_a_spreadsheet_is_not_read_as_prompts(cli, separator):
+    staple = "p1|I have a cat.\neu tenho um gato.|0.7\ntenho um gato.|0.3\n\np2|Hi!\noi!|1.0\n"
+    run = cli("answers", stdin=staple.replace("|", separator))
+    assert run.code == 2 and "STAPLE" in run.err
+
+
+def test_notes_beside_translations_are_not_candidates(tmp_path):
+    (tmp_path / "course.txt").write_text("I have a cat.\nGood morning!\n")
+    rows = "I have a cat.\tEu tenho um gato.\t{}\nGood morning!\tBom dia!\t{}\n"
+    (tmp_path / "mt.tsv").write_text(rows.format("Tenho uma gata.", "Tenha um bom dia!"))
+    cat, _ = read_course(tmp_path / "course.txt", translations=[tmp_path / "mt.tsv"])
+    assert len(cat.translations["mt.tsv"]) == 2
+    (tmp_path / "mt.tsv").write_text(rows.format("checked", "ask Ana"))
+    with pytest.raises(InputError, match="column 3"):
+        read_course(tmp_path / "course.txt", translations=[tmp_path / "mt.tsv"])

@@ -24,6 +24,10 @@ from otherwords.files.workbook import is_workbook
 _SNIFFED_LINES = 200
 # In prose a comma or semicolon has a space or a digit after it.
 _BETWEEN_CELLS = re.compile(r"\S\s*[\t|]|[;,](?:[^\s\d]|$)")
+# An id and a prompt, then a translation and its weight, as a spreadsheet saves them.
+_RESAVED_STAPLE = re.compile(
+    r'\s*"?\w*\d\w*"?([,;\t]).+[\r\n]+.*[^\W\d].*\1"?[01][.,]\d+(e-\d+)?"?\s*$', re.I | re.M
+)
 
 log = logging.getLogger(__name__)
 
@@ -42,6 +46,11 @@ def read_entries(path: str, headers: Headers, n_staple_references: int) -> Itera
         and not headers.is_header(lines[0].split("|"))
     ):
         return _from_staple(lines, path, n_staple_references)
+    laid_out = headers.layout.prompt or headers.is_header(re.split("[,;\t]", lines[0]))
+    if not laid_out and _RESAVED_STAPLE.match(text):
+        raise InputError(
+            "looks like a STAPLE file whose | has become another separator. Pass the original file.", path, 1
+        )
     filled = [line for line in lines[:_SNIFFED_LINES] if line.strip()]
     has_columns = any("\t" in line.strip() for line in filled) or 2 * sum(
         bool(_BETWEEN_CELLS.search(line)) for line in filled

@@ -6,7 +6,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import PurePath
+from statistics import fmean
 from typing import Any, NamedTuple
+
+from rapidfuzz import fuzz
 
 from otherwords.answers.headers import Headers, Layout
 from otherwords.answers.keys import answer_key, prompt_id
@@ -14,6 +17,7 @@ from otherwords.answers.rows import CourseRow, plain_texts
 from otherwords.errors import InputError
 from otherwords.files.jsonl import Record, parse_jsonl
 from otherwords.files.lines import StrPath, decode
+from otherwords.files.sheet import Sheet
 from otherwords.files.staple import looks_like_staple, parse_staple
 from otherwords.files.table import Table, filled_sheets, find_header, parse_sheets, read_whole, table_below
 from otherwords.files.workbook import is_workbook
@@ -22,6 +26,7 @@ _MOSES = re.compile(r"\s*(\d{1,9})\s\|\|\|(.*?)(?:\|\|\|.*)?")
 _SCORE = re.compile(r"[-+]?[\d.,]*(?:e[-+]?\d+)?")
 _TEXT_FIELDS = ("candidates", "translations", "translation", "text")
 _SNIFFED_LINES = 200
+_LEAST_LIKENESS = 35  # of 100
 
 log = logging.getLogger(__name__)
 
@@ -70,7 +75,9 @@ def _read(path: str, rows: list[CourseRow], headers: Headers) -> Iterator[_Item]
         return (_from_record(record, path, line) for line, record in parse_jsonl(lines, path))
     if filled and _MOSES.fullmatch(filled[0]):
         return (_from_moses(text, path, line) for line, text in enumerate(lines, 1) if text.strip())
-    if looks_like_staple(lines[:_SNIFFED_LINES]):
+    # One block with a plain id looks like sentences, but here its prompt is known.
+    names_a_prompt = len(filled) > 1 and filled[0].partition("|")[2] in {row.prompt for row in rows}
+    if looks_like_staple(lines[:_SNIFFED_LINES]) or (names_a_prompt and "|" not in filled[1]):
         blocks = parse_staple(lines, path)
         return (_Item(b.line, [text for text, _ in b.heaviest()], b.id, b.prompt) for b in blocks)
     openings = tuple(row.prompt + separator for row in rows[:_SNIFFED_LINES] for separator in ",;")
@@ -120,10 +127,27 @@ def _from_table(data: bytes, path: str, rows: list[CourseRow], headers: Headers)
         has_ids = not has_prompts[0] and (has_prompts[1] or any(texts[0] in ids for _, texts in table))
         if has_ids and all(len(texts) == 2 for _, texts in table) and has_prompts[1]:
             raise sheet.error("has the prompts in its last column. Put the translations after them.")
+        with_prompts = has_prompts[1] or not has_ids
+        _refuse_other_columns([texts for _, texts in table], has_ids + with_prompts, sheet)
         for line, texts in table:
             id = texts.pop(0) if has_ids else None
-            prompt = texts.pop(0) if texts and (has_prompts[1] or not has_ids) else None
+            prompt = texts.pop(0) if texts and with_prompts else None
             yield _Item(line, [text for text in texts if not _SCORE.fullmatch(text)] or texts[:1], id, prompt)
+
+
+def _refuse_other_columns(table: list[list[str]], start: int, sheet: Sheet) -> None:
+    """Translations of one prompt resemble each other. A column of notes or names resembles none of them."""
+    likeness: dict[int, list[float]] = defaultdict(list)
+    for texts in table[:_SNIFFED_LINES]:
+        cells = {at: t.lower() for at, t in enumerate(texts) if at >= start and not _SCORE.fullmatch(t)}
+        for at, text in cells.items() if len(cells) > 1 else ():
+            likeness[at].append(max(fuzz.ratio(text, other) for n, other in cells.items() if n != at))
+    unlike = [at for at, ratios in likeness.items() if len(ratios) > 1 and fmean(ratios) < _LEAST_LIKENESS]
+    if unlike:
+        raise sheet.error(
+            f"has no header, and column {max(unlike) + 1} is unlike the other translations. Remove what is "
+            "not a translation, or add a first row that names the columns `prompt` or `id`, and `translation`."
+        )
 
 
 def _from_headed_table(table: Table, headers: Headers) -> Iterator[_Item]:

@@ -115,7 +115,7 @@ def export_sets(
     target, report, name = _TARGETS[chosen], Report(reviewed_only=reviewed_only), " ".join(name.split())
     if not name:
         raise InputError("the course needs a name. Give one with --name.")
-    exercises = []
+    exercises: list[Exercise] = []
     for lesson, some in _by_lesson(list(sets), lesson_from, lessons).items():
         for title in name, lesson:
             if unfit := re.search(target.not_in_lesson, title):

@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from rapidfuzz import process
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import OSA, Indel
 
 from otherwords.answers.grading.lexicon import Lexicon, lexicon_of
 from otherwords.answers.grading.slips import MOST_TYPOS, Ruling, SlipJudge, without_accents, words_of
@@ -71,7 +71,7 @@ class Grader:
 
     def _closest(self, key: str) -> _Entry | None:
         entries, plain = self._accepted
-        found = process.extractOne(without_accents(key), plain, scorer=OSA.distance)
+        found = process.extractOne(without_accents(key), plain, scorer=Indel.distance)
         return entries[found[2]] if found else None
 
     @cached_property

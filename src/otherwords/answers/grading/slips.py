@@ -122,7 +122,7 @@ def _is_deliberate(typed: str, expected: str) -> bool:
     edits = Levenshtein.editops(meant, plain)
     if len(edits) != 1:  # two letters have changed places
         return False
-    tag, meant_at, at = edits[0]
+    [(tag, meant_at, at)] = edits.as_list()
     if not set(typed).difference(plain) <= set(expected):  # it has a new accent too
         return True
     if tag == "delete":

@@ -61,7 +61,7 @@ def word_diff(typed: str, expected: str) -> tuple[Difference, ...]:
     (ours, our_keys), (theirs, their_keys) = _words(typed), _words(expected)
     names = {"equal": "same", "replace": "changed", "insert": "missing", "delete": "extra"}
     runs: list[Difference] = []
-    for tag, start, end, their_start, their_end in Levenshtein.opcodes(our_keys, their_keys):
+    for tag, start, end, their_start, their_end in Levenshtein.opcodes(our_keys, their_keys).as_list():
         run = Difference(names[tag], " ".join(ours[start:end]), " ".join(theirs[their_start:their_end]))
         if runs and "same" not in (run.op, runs[-1].op):
             _, before, their_before = runs.pop()

@@ -60,7 +60,7 @@ export function drawSet(set) {
 function choiceRow(choice, at) {
   const [, kind, change] = choice.choice.match(/^(?:(.*?): )?(.*)$/s);
   const uses = `${choice.uses} answer${choice.uses === 1 ? "" : "s"}`;
-  return row(choice, at, [change, element("small", {}, kind ?? "")], uses);
+  return row(choice, at, [change, element("small", {}, kind ? `${kind} · ${uses}` : uses)], "");
 }
 
 function answerRow(answer, at) {

@@ -110,17 +110,18 @@ const queued = {
     await save("confirm", { stamp: set.stamp });
     await open([...listed.slice(place() + 1), ...listed].find((row) => row.open));
   },
-  edit() {
-    editing = rows()[cursor]?.text ?? null;
-    if (!editing) return;
-    $("add").value = editing.replace(/[[\]/\\|;(]/g, "\\$&");
-    $("add").focus();
-  },
 };
 
 // These take the focus at once, so that the letters typed next are never read as commands.
 const immediate = {
   add: () => $("add").focus(),
+  edit() {
+    $("add").focus();
+    inTurn(() => {
+      editing = rows()[cursor]?.text ?? null;
+      if (editing) $("add").value = editing.replace(/[[\]/\\|;(]/g, "\\$&");
+    });
+  },
   try: () => $("try").select(),
   search: () => $("search").select(),
   export() {
