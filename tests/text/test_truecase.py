@@ -41,6 +41,10 @@ def test_copied_words_keep_the_sources_case(truecaser):
     assert restored(truecaser, "ana@example.org falou") == "ana@example.org falou"
 
 
+def test_a_line_in_capitals_passes_none_on(truecaser):
+    assert restored(truecaser, "o hotel da bia", source=["BIA", "'S", "HOTEL"]) == "O hotel da Bia"
+
+
 def test_capitals_around_quoted_speech(truecaser):
     assert restored(truecaser, '"onde?", ele disse: "aqui."') == '"Onde?", ele disse: "Aqui."'
 

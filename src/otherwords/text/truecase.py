@@ -95,6 +95,8 @@ def _sentence_starts(tokens: Sequence[str]) -> list[int]:
 
 def _chosen_capitals(tokens: Sequence[str], lower: Callable[[str], str]) -> dict[str, str]:
     """The words with a capital that their place did not force. Single letters mean too many things."""
+    if sum(map(str.isupper, tokens)) > 2 and " ".join(tokens).isupper():  # no word's capitals are its own
+        return {}
     starts = _sentence_starts(tokens)
     return {
         lower(token): token
