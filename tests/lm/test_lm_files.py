@@ -1,5 +1,6 @@
 import gzip
 import json
+import shutil
 from itertools import product
 from unicodedata import normalize
 
@@ -153,3 +154,9 @@ def test_decimals_are_written_and_read_as_python_does(value):
     text = buffer[: put_decimal(buffer, 0, value, 6)].tobytes()
     assert float(text) == pytest.approx(value, abs=5.01e-7)
     assert parse_decimals(text + b"\n", np.zeros(1, np.int32))[0] == np.float32(float(text))
+
+
+def test_a_translation_model_is_not_replaced(cli, stored, tmp_path):
+    model = shutil.copytree(stored / "phrase-1", tmp_path / "model")
+    run = cli("lm", "build", "-o", model, stdin="a b\n")
+    assert run.code == 2 and "holds a phrase model" in run.err and (model / "table.keys.npy").exists()

@@ -6,7 +6,7 @@ from pathlib import Path
 from otherwords.errors import InputError
 from otherwords.files.atomic import write_bytes
 from otherwords.files.lines import StrPath
-from otherwords.files.model_folder import check_replaceable, open_model, write_model
+from otherwords.files.model_folder import MANIFEST, check_replaceable, open_model, read_manifest, write_model
 from otherwords.lm.arpa_reader import read_arpa
 from otherwords.lm.arpa_writer import write_arpa
 from otherwords.lm.kneser_ney import estimate_ngrams
@@ -37,6 +37,10 @@ def build_lm(inputs: Sequence[StrPath], output: StrPath, order: int, threads: in
     as_arpa = str(output) == "-" or _named_arpa(output)
     if not as_arpa:
         check_replaceable(output)
+        if (Path(output) / MANIFEST).exists() and (kind := read_manifest(output)["kind"]) != KIND:
+            raise InputError(
+                f"holds a {kind} model, which this would replace. Choose another output.", output
+            )
     ngrams, words = _ngrams_from(inputs, order, threads)
     counts, order = ngrams.counts, ngrams.order
     with step("Writing the model"):
