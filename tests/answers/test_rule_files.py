@@ -68,7 +68,7 @@ def test_the_rules_in_the_manual(rules):
         ("rule phrasing.x: [a > b", 1, "do not pair up"),
         ("rule phrasing.x: [a]) > b", 1, "do not pair up"),
         ("rule phrasing.x: [[a]] > b", 1, "nested"),
-        ("rule phrasing.x: [a] " + "(" * 500 + " > b", 1, "nested"),
+        ("rule phrasing.x: [a] " + "(" * 50 + " > b", 1, "nested"),
         ("rule phrasing.x: [a] * ? > b", 1, "follows nothing"),
         ("rule phrasing.x: [VREB] > b", 1, "Did you mean VERB?"),
         ("rule phrasing.x: [a..b] > b", 1, "cannot read"),
@@ -88,7 +88,10 @@ def test_the_rules_in_the_manual(rules):
         ("agree sex: [DET] [NOUN]", 1, "not a feature"),
         ("swap carro > carango", 1, "cannot read this swap"),
         ('swap "a" > "* b"', 1, "Remove a *"),
+        ('swap "tudo bem?" > "beleza"', 1, "Leave the punctuation out"),
+        ("rule phrasing.x: [a]" + " b" * 5000 + " > c", 1, "Split it"),
     ],
+    ids=lambda value: str(value)[:40],
 )
 def test_a_mistake_is_reported_with_its_line(rules, text, line, message):
     with pytest.raises(InputError, match=re.escape(message)) as caught:
@@ -144,3 +147,21 @@ def test_substitutions_survive_being_written(tmp_path_factory, before, after, cu
     with path.open("w", encoding="utf-8") as stream:
         write_substitutions([swap], "pt", stream)
     assert parse_substitution(read_statements(path)[-1].text) == swap
+
+
+def test_a_damaged_file_is_read_or_refused(rng, rules, stored):
+    text = (stored / "variation-1.rules").read_text("utf-8")
+    refused = 0
+    for _ in range(300):
+        at = int(rng.integers(len(text)))
+        damaged = (
+            text[:at] + rng.choice(list(' \n[]()"*:>,.|{}_+$1Xx-!?@~=')) + text[at + int(rng.integers(4)) :]
+        )
+        try:
+            pack = load_pack("es", rules(damaged))
+        except InputError as error:
+            assert error.line is not None
+            refused += 1
+        else:
+            assert variants(pack, "I wash the car's door.", "Yo lavo la puerta del coche rojo del amigo.")
+    assert 0 < refused < 300

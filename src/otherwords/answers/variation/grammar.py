@@ -1,5 +1,6 @@
 """Everything that a set of rule files declares."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from difflib import get_close_matches
@@ -17,6 +18,7 @@ from otherwords.errors import InputError
 from otherwords.text.languages import base_language, language_tag
 
 _MOST_LISTED = 30
+_FOR_VARIETY = re.compile(r"(.*\S)\s+\(([\w-]+)\)")
 
 
 class Note(NamedTuple):
@@ -80,6 +82,13 @@ class Grammar:
             if name.lower() in (tag.lower(), tag.rpartition("-")[2].lower()):
                 return variety
         raise InputError(f"{name!r} is not a variety. Declare it first: variety {self.language}-XX 1")
+
+    def for_target(self, text: str) -> str:
+        """A line without its closing `(VARIETY)`, or nothing if another variety is being written."""
+        match = _FOR_VARIETY.fullmatch(text)
+        if match is None:
+            return text
+        return match[1] if self.variety(match[2]).tag == self.target else ""
 
     def analyse(self, prompt: str, text: str) -> Sentence:
         sentence = Sentence(text, Prompt(prompt, self.prompt_forms), self.morphology, self.joins)

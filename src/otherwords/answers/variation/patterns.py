@@ -16,6 +16,7 @@ Span = tuple[int, int]
 _PIECE = re.compile(r'[\[(/]|[\])]|\*\?|[?*+]|(?:"[^"]+"|[^\s\[\]()/?*+"])+|"')
 _ATOM = re.compile(r'(!?)("[^"]+"|[^.|!"]+)([.|]|$)')
 _MAX_DEPTH = 20
+_MAX_PIECES = 300
 
 
 def is_tag(name: str) -> bool:
@@ -182,6 +183,14 @@ class Pattern:
         return None
 
 
+def _pieces(text: str) -> list[str]:
+    """A stack of the pieces of a pattern, with a closing bracket at the bottom."""
+    pieces = _PIECE.findall(text)
+    if len(pieces) > _MAX_PIECES:
+        raise InputError(f"this pattern has over {_MAX_PIECES} parts. Split it into several rules.")
+    return [")", *reversed(pieces)]
+
+
 class PatternParser:
     """Reads patterns. `check_tag` refuses a tag that nothing declares."""
 
@@ -193,7 +202,7 @@ class PatternParser:
     def define(self, name: str, text: str) -> None:
         if not is_tag(name) or name in self._tests or name in self._phrases:
             raise InputError(f"{name!r} cannot be defined. Choose a new name, in capitals.")
-        item = Item(self._choices(_PIECE.findall(f"{text} )")[::-1], ")", 1))
+        item = Item(self._choices(_pieces(text), ")", 1))
         if len(text.split()) == 1 and text[-1] not in "?*+)":
             self._tests[name] = next(item.tests())
         else:
@@ -221,7 +230,7 @@ class PatternParser:
         return name
 
     def pattern(self, text: str) -> Pattern:
-        choices = self._choices(_PIECE.findall(f"{text} )")[::-1], ")", 0)
+        choices = self._choices(_pieces(text), ")", 0)
         if len(choices) == 1:
             return Pattern(choices[0])
         if any(item.group for sequence in choices for item in sequence):

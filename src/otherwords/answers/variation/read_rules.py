@@ -86,12 +86,11 @@ def _define(grammar: Grammar, statement: Statement) -> None:
 
 
 def _never(grammar: Grammar, statement: Statement) -> None:
-    tests = statement.text.split()
-    variety = grammar.variety(tests.pop()[1:-1]).tag if tests and tests[-1].startswith("(") else ""
-    if len(tests) != 2:
+    tests = [grammar.patterns.test(test) for test in grammar.for_target(statement.text).split()]
+    if len(tests) == 2:
+        grammar.joins.bans.append((tests[0], tests[1]))
+    elif tests or not statement.text:
         raise InputError("`never` takes two neighbours. Write it like: never PREP END")
-    if variety in ("", grammar.target):
-        grammar.joins.bans.append((grammar.patterns.test(tests[0]), grammar.patterns.test(tests[1])))
 
 
 def _condition(grammar: Grammar, text: str) -> tuple[Condition, list[str]]:
@@ -197,6 +196,8 @@ def _output(grammar: Grammar, name: str, text: str, condition: Condition, *, fir
 def _swap(grammar: Grammar, statement: Statement) -> None:
     swap = parse_substitution(statement.text)
     grammar.check_kind(swap.kind)
+    if grammar.authored and any(word[-1] in ".,;:!?" for word in swap.before.split()):
+        raise InputError("a swap matches words only. Leave the punctuation out.")
     grammar.substitutions.add(swap, grammar.authored)
 
 

@@ -77,8 +77,8 @@ def read_paradigm(grammar: Grammar, statement: Statement) -> None:
         with statement.blame(line):
             if text.startswith("columns "):
                 columns = [_values(grammar, column) for column in text.split()[1:]]
-            else:
-                _read_row(grammar, paradigm, text, columns)
+            elif row := grammar.for_target(text):
+                _read_row(grammar, paradigm, row, columns)
     grammar.morphology.add_paradigm(family, paradigm, lemmas)
 
 
@@ -131,7 +131,7 @@ def read_guess(grammar: Grammar, statement: Statement) -> None:
 
 
 def read_join(grammar: Grammar, statement: Statement) -> None:
-    for text in statement.text.split(","):
+    for text in filter(None, grammar.for_target(statement.text).split(",")):
         match = _JOIN.fullmatch(text.strip())
         if match is None:
             raise InputError(f"cannot read {text.strip()!r}. Write a join like: de + o.DET = do")

@@ -159,7 +159,7 @@ class Renderer:
         form, reading = inflected
         if word.text != word.text.lower():
             form = word.text if form == word.text.lower() else form.capitalize()
-        return [self._token(part, reading.tags) for part in form.split("_")]
+        return [self._token(part, reading.tags) for part in form.replace("_", " ").split()]
 
     def _token(self, text: str, tags: frozenset[str]) -> Token:
         if (text, tags) not in self._tokens:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from otherwords.errors import InputError
-from otherwords.files.lines import StrPath, read_lines
+from otherwords.files.lines import StrPath, read_text
 
 _COMMENT = re.compile(r'^((?:[^"#]|"(?:[^"\\]|\\.)*")*)#.*')
 
@@ -41,7 +41,7 @@ class Statement:
 
 def read_statements(path: StrPath) -> list[Statement]:
     statements: list[Statement] = []
-    for number, line in enumerate(read_lines(path), 1):
+    for number, line in enumerate(read_text(path).splitlines(), 1):
         # Word processors curl the quotes that an author types.
         line = line.replace("“", '"').replace("”", '"') if '"' not in line else line
         text = (_COMMENT.sub(r"\1", line) if "#" in line else line).strip()
