@@ -116,6 +116,7 @@ def test_a_file_saved_on_windows(rules):
         (Substitution("én megyek", "megyek"), "Én megyek!", ["Megyek!"]),
         (Substitution("haza $", "haza most $"), "Haza, haza.", ["Haza, haza most."]),
         (Substitution("*했다", "*했습니다"), "나는 공부했다.", ["나는 공부했습니다."]),
+        (Substitution("kocsi*", "autó*"), "A kocsival.", ["A autóval."]),
         (Substitution("* nem", "nem *"), "Ma Péter nem jön.", ["Ma nem Péter jön."]),
         (Substitution("a b", "c"), "a, b", []),
         (Substitution("ház", "otthon", prompt_words=("home",)), "ház", []),

@@ -28,7 +28,8 @@ class Substitution(NamedTuple):
     """Lower-case words, and what they may become.
 
     Words that both sides start or end with are context. `^` and `$` are the edges of a sentence, `*` is any
-    one word, and `*ing` any word with that ending. If there are `prompt_words`, the prompt must have one.
+    one word, and `*ing` or `un*` any word that ends or starts so. If there are `prompt_words`, the prompt
+    must have one.
     """
 
     before: str
@@ -119,7 +120,10 @@ class Substitutions:
         yield " ".join(forms), ""
         for index, form in enumerate(forms if len(forms) <= self._longest_wild else ()):
             for cut in range(1, len(form) + 1) if form not in (_FIRST, _LAST) else ():
-                yield " ".join([*forms[:index], _WILD + form[cut:], *forms[index + 1 :]]), form[:cut]
+                left, right = forms[:index], forms[index + 1 :]
+                yield " ".join([*left, _WILD + form[cut:], *right]), form[:cut]
+                if cut < len(form):
+                    yield " ".join([*left, form[:cut] + _WILD, *right]), form[cut:]
 
     def _propose_at(self, sentence: Sentence, words: list[Written]) -> Iterator[Proposal]:
         for key, stem in self._keys([word.form for word in words]):
