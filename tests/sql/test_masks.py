@@ -33,6 +33,9 @@ QUERIES = [
     "SELECT value FROM customers, json_each(json_array(email))",
     "SELECT column1 FROM (VALUES ((SELECT email FROM customers WHERE id = 1)))",
     "SELECT *, lower(email) FROM customers",
+    "SELECT [email] AS a, `email` AS b, \"EMAIL\" AS c FROM 'customers'",
+    "SELECT c.'email' AS a FROM main.customers c",
+    'SELECT "email" AS a, `id` FROM customers',
     "WITH a AS (SELECT id, email AS e FROM customers), b AS (SELECT id, e AS f FROM a) SELECT f FROM b",
     "SELECT x FROM (SELECT (SELECT value FROM json_each(json_array(email))) AS x FROM customers)",
     "SELECT id, address FROM contacts",
@@ -177,6 +180,11 @@ def test_engine_errors_quote_no_private_value(shop):
         with pytest.raises(ow.InputError) as raised:
             ow.describe(sql, db=shop, glossary=glossary)
         assert ("example" in str(raised.value)) == (glossary is None)
+
+
+def test_a_query_that_is_run_is_read_in_the_engines_dialect(shop):
+    said = ow.describe('SELECT "email" FROM customers', db=shop, dialect="mysql", glossary=GLOSSARY)
+    assert "example" not in everything(said)
 
 
 def test_rows_in_another_order_or_of_another_width():

@@ -59,7 +59,9 @@ def superlatives(summary: Summary, evidence: Evidence) -> Iterator[Superlative]:
         is_plural = re.match(r"( [\w¤]+){0,4} (are|were|include)\b", tail) or re.search(
             r"\b(are|were) the $", lead
         )
-        is_ranked = re.search(r"(second|third|fourth|fifth|next|¤|among the|of the|have the)[ -]$", lead)
+        is_ranked = re.search(
+            r"(second|third|fourth|fifth|next|¤|(among|of|have|than|above|below) the)[ -]$", lead
+        )
         yield Superlative(match, not (is_counted or is_plural or is_ranked))
 
 

@@ -131,6 +131,9 @@ class Context:
                 raise InputError(f"{name} must be text, not {type(value).__name__}.")
         database, schema = self._source(db_id)
         dialect = dialect_name(dialect) or self._dialect or (database.dialect if database else None)
+        if database and database.dialect and rows is None:
+            # Masks and the read-only gate must read the query as the engine that runs it will.
+            dialect = database.dialect
         query = bind(sql.lstrip("\ufeff"), params)
         statements = parse(query.with_literals(dialect), dialect)
         mask = None

@@ -12,13 +12,14 @@ from otherwords.errors import InputError
 from otherwords.files.delimited import parse_delimited
 from otherwords.files.jsonl import parse_record
 from otherwords.files.lines import StrPath, decode
+from otherwords.files.sheet import Sheet
 from otherwords.files.table import Table, filled_sheets, guess_header, read_table, read_whole, table_below
 from otherwords.files.workbook import is_workbook
 from otherwords.sql.inputs.json_files import exact_number, parse_json
 from otherwords.sql.schema import Schema
 
 _NULLS = frozenset(["", "NULL", "null", "\\N"])
-_NUMERIC_NULLS = frozenset(["NA", "N/A", "n/a", "#N/A", "None", "nan", "-"])
+_NUMERIC_NULLS = _NULLS | frozenset(["NA", "N/A", "n/a", "#N/A", "None", "nan", "-"])
 _JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*([\[{\]"\d-]|null))')
 
 
@@ -47,7 +48,20 @@ def read_row_file(path: StrPath, schema: Schema) -> Any:
     sheet = parse_delimited(text, str(path))
     if not filled_sheets([sheet]):
         raise InputError("is empty. For a result with no rows, give the column names alone, or [].", path)
-    return _from_table(table_below(sheet, guess_header(sheet)), schema)
+    return _from_table(_table_in(sheet), schema)
+
+
+def _table_in(sheet: Sheet) -> Table:
+    header, rows = guess_header(sheet), sheet.rows[1:]
+    # What a program exports needs no tidying, which takes seconds for a million rows.
+    is_even = (
+        header is sheet.rows[0]
+        and all(header.texts)
+        and {len(row.cells) for row in rows} == {len(header.cells)}
+    )
+    if is_even and all(row.cells[0].strip() or not row.blank for row in rows):
+        return Table(sheet, header, rows, blank_lines=[], positions=list(range(len(header.cells))))
+    return table_below(sheet, header)
 
 
 def _from_json(text: str, path: StrPath, *, lines: bool) -> Any:
@@ -93,27 +107,30 @@ def _with_null_rows(table: Table) -> list[list[Any]]:
 
 
 def _typed(cells: list[Any], is_code: bool, semicolons: bool) -> list[Any]:
-    texts = {cell: cell.strip() for cell in set(cells) if isinstance(cell, str)}
-    present = set(texts.values()) - _NULLS
-    numbers = {} if is_code else _read_numbers(present - _NUMERIC_NULLS, semicolons)
-    values = {
-        cell: None if text in _NULLS else numbers.get(text) if numbers else text
-        for cell, text in texts.items()
-    }
-    return [values.get(cell, cell) for cell in cells]
+    """A workbook's cells may already be numbers or dates."""
+    cells = [cell.strip() if isinstance(cell, str) else cell for cell in cells]
+    texts = [cell for cell in cells if isinstance(cell, str) and cell not in _NUMERIC_NULLS]
+    numbers = [] if is_code else _read_numbers(texts, semicolons)
+    if not numbers:
+        return [None if cell in _NULLS else cell for cell in cells]
+    read = iter(numbers)
+    return [
+        None if cell in _NUMERIC_NULLS else next(read) if isinstance(cell, str) else cell for cell in cells
+    ]
 
 
-def _read_numbers(texts: set[str], semicolons: bool) -> dict[str, int | Decimal]:
+def _read_numbers(texts: list[str], semicolons: bool) -> list[int | Decimal]:
     """Empty unless all of `texts` are numbers.
 
-    >>> [_read_numbers(texts, False) for texts in ({"1.234,5"}, {"1,234"}, {"007", "12"})]
-    [{'1.234,5': Decimal('1234.5')}, {}, {}]
+    >>> [_read_numbers(texts, False) for texts in (["1.234,5"], ["1,234"], ["007", "12"])]
+    [[Decimal('1234.5')], [], []]
     """
-    with_point, with_comma = (all(map(form.fullmatch, texts)) for form in (_WITH_POINT, _WITH_COMMA))
-    if not with_point and not with_comma:
-        return {}
-    if with_point and with_comma and any("," in text or (semicolons and "." in text) for text in texts):
-        return {}
-    marks = str.maketrans("", "", ",\xa0\u202f") if with_point else str.maketrans(",", ".", ".\xa0\u202f")
-    plain = {text: text.translate(marks).replace("−", "-") for text in texts}
-    return {text: int(n) if n.lstrip("-").isdigit() else Decimal(n) for text, n in plain.items()}
+    with_point = bool(texts) and all(map(_WITH_POINT.fullmatch, texts))
+    joined = "\n".join(texts)
+    is_doubtful = "," in joined or (semicolons and "." in joined)
+    with_comma = (is_doubtful or not with_point) and all(map(_WITH_COMMA.fullmatch, texts))
+    if with_point == with_comma or not texts:
+        return []
+    plain = joined.replace(",", "") if with_point else joined.replace(".", "").replace(",", ".")
+    plain = plain.replace("\xa0", "").replace("\u202f", "").replace("−", "-")
+    return [int(text) if text.lstrip("-").isdigit() else Decimal(text) for text in plain.split("\n")]

@@ -62,7 +62,11 @@ class Lineage:
         if isinstance(node, exp.Parameter):
             return (None, node.name.casefold()) in self.private
         if isinstance(node, exp.Literal):
-            return node.this == HIDDEN
+            # A dialect that was only guessed may have taken "email" for a string.
+            may_be_name = self.dialect is None and any(
+                node.name.casefold() == name for _, name in self.private
+            )
+            return node.this == HIDDEN or may_be_name
         if isinstance(node, exp.Anonymous) and node.name.lower().endswith(_DYNAMIC):
             return True
         return False if isinstance(node, _BLIND) else None
