@@ -180,3 +180,8 @@ def test_a_bar_in_the_first_sentence_is_only_text(score):
 def test_a_script_without_spaces_gets_its_tokeniser(score, gold, predicted, tokenizer):
     report = score("bleu", lines(gold), lines(predicted))
     assert report["bleu"] > 50 and f"tok:{tokenizer}" in report["signature"]
+
+
+def test_one_predicted_block_is_known_by_its_id(score):
+    report = score("bleu", f"a|Hi\n{REFERENCES[0]}|1\n", lines("a|Hi", REFERENCES[0], OTHERS[0]))
+    assert report["bleu"] == pytest.approx(100)

@@ -67,7 +67,7 @@ def _stem(path: str, language: str | None) -> str | None:
 
 def _pair_up(groups: list[Paths], source: str | None, target: str | None) -> list[Paths]:
     targets = {_stem(paths[0], target): paths for paths in groups if len(paths) == 1}
-    partners = {
+    partners: dict[Paths, Paths] = {
         paths: targets[stem]
         for paths in groups
         if len(paths) == 1 and (stem := _stem(paths[0], source)) and targets.get(stem, paths) != paths

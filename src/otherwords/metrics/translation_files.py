@@ -68,7 +68,8 @@ def score_translations(
 def _report(gold: _Gold, gold_name: str, path: StrPath, settings: Settings) -> Report:
     lines = list(read_lines(path))
     references = [own or [""] for own in gold.references]
-    if looks_like_staple(lines[:50]):
+    names_a_prompt = any(line.startswith(f"{id}|") for line in lines[:1] for id in gold.ids or ())
+    if names_a_prompt or looks_like_staple(lines[:50]):
         firsts = {
             block.id: "".join(text for text, _ in block.heaviest(1)) for block in parse_staple(lines, path)
         }
