@@ -81,6 +81,10 @@ def test_listed_answers_are_wrong_and_say_why():
     assert CAT.grade("eu tenho um gatto").matches == "reject"
 
 
+def test_a_misspelling_in_a_listed_answer_is_still_a_slip_elsewhere():
+    assert CAT.grade("tenho um gatto").verdict == "typo"
+
+
 def test_kept_words_and_prompt_words_are_never_slips():
     assert one("Eu falarei.").grade("eu falarri").verdict == "typo"
     assert one("Eu falarei.", keep=["falarei"]).grade("eu falarri").verdict == "wrong"

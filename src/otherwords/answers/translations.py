@@ -146,7 +146,7 @@ def _refuse_other_columns(table: list[list[str]], start: int, sheet: Sheet) -> N
     if unlike:
         raise sheet.error(
             f"has no header, and column {max(unlike) + 1} is unlike the other translations. Remove what is "
-            "not a translation, or add a first row that names the columns `prompt` or `id`, and `translation`."
+            "not a translation, or add a first row with `prompt` (or `id`) and `translation`."
         )
 
 

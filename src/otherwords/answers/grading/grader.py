@@ -85,7 +85,9 @@ class Grader:
 
     @cached_property
     def _words(self) -> list[set[str]]:
-        keys = " ".join(self._entries), answer_key(self._prompt), answer_key(" ".join(self._keep))
+        # The other answers may hold learners' misspellings.
+        accepted = " ".join(entry.key for entry in self._accepted[0])
+        keys = accepted, answer_key(self._prompt), answer_key(" ".join(self._keep))
         return [set(words_of(key)) for key in keys]
 
 

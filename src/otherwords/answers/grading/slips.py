@@ -43,7 +43,7 @@ def words_of(key: str) -> list[str]:
 
 @dataclass(frozen=True)
 class SlipJudge:
-    """`written` has the words of a set's answers, `prompted` those of its prompt, and `kept` its drill's."""
+    """`written` has the words of the accepted answers, `prompted` the prompt's, and `kept` the drill's."""
 
     lexicon: Lexicon
     written: Container[str]
@@ -122,7 +122,7 @@ def _is_deliberate(typed: str, expected: str) -> bool:
     edits = Levenshtein.editops(meant, plain)
     if len(edits) != 1:  # two letters have changed places
         return False
-    [(tag, meant_at, at)] = edits.as_list()
+    tag, meant_at, at = edits[0].tag, edits[0].src_pos, edits[0].dest_pos
     if not set(typed).difference(plain) <= set(expected):  # it has a new accent too
         return True
     if tag == "delete":
