@@ -122,7 +122,8 @@ def _is_deliberate(typed: str, expected: str) -> bool:
     edits = Levenshtein.editops(meant, plain)
     if len(edits) != 1:  # two letters have changed places
         return False
-    tag, meant_at, at = edits[0].tag, edits[0].src_pos, edits[0].dest_pos
+    [edit] = edits
+    tag, meant_at, at = edit.tag, edit.src_pos, edit.dest_pos
     if not set(typed).difference(plain) <= set(expected):  # it has a new accent too
         return True
     if tag == "delete":
