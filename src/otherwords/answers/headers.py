@@ -5,10 +5,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from unicodedata import combining, normalize
 
 from otherwords.answers.sets import SET_FIELDS
 from otherwords.errors import InputError
+from otherwords.files.language_names import LANGUAGE_NAMES, plain_name
 from otherwords.text.languages import base_language
 
 # Names are compared in lower case, without accents and without a number at the end.
@@ -29,35 +29,6 @@ _FURTHER_REFERENCES = (
     "alternative alternatives alternate alt alternative_translation alternative_answer other_translations "
     "other_answers also_accept alternativa alternativas"
 )
-_LANGUAGES = {
-    "ar": "arabic arabe",
-    "ca": "catalan catala catalao",
-    "cs": "czech cestina",
-    "da": "danish dansk",
-    "de": "german deutsch alemao aleman allemand",
-    "el": "greek grego",
-    "en": "english eng ingles anglais englisch inglese angol tieng_anh 영어 英語",
-    "es": "spanish espanol espanhol espagnol spanisch castellano",
-    "fi": "finnish suomi",
-    "fr": "french francais frances franzosisch",
-    "he": "hebrew",
-    "hi": "hindi",
-    "hu": "hungarian magyar hungaro",
-    "id": "indonesian bahasa_indonesia",
-    "it": "italian italiano italien",
-    "ja": "japanese japones 日本語",
-    "ko": "korean coreano 한국어",
-    "nl": "dutch nederlands holandes",
-    "pl": "polish polski",
-    "pt": "portuguese por portugues portugais portugiesisch portoghese",
-    "ro": "romanian romana",
-    "ru": "russian russo русский",
-    "sv": "swedish svenska",
-    "tr": "turkish turkce",
-    "uk": "ukrainian українська",
-    "vi": "vietnamese tieng_viet",
-    "zh": "chinese chines mandarin 中文",
-}
 _REGIONS = {
     "br": "br brazil brazilian brasil brasileiro",
     "pt": "pt portugal european europeu",
@@ -93,18 +64,13 @@ class Layout:
     header: bool = True
 
 
-def _plain(name: str) -> str:
-    bare = "".join(mark for mark in normalize("NFKD", name.casefold()) if not combining(mark))
-    return "_".join(re.findall(r"[^\W_]+", bare))
-
-
 def _unnumbered(name: str) -> str:
-    return re.sub(r"(?<=\D)_?\d+$|_s$|(?<=reference)_[a-z]$", "", _plain(name)).rstrip("_")
+    return re.sub(r"(?<=\D)_?\d+$|_s$|(?<=reference)_[a-z]$", "", plain_name(name)).rstrip("_")
 
 
 @cache
 def _name_set(names: str) -> frozenset[str]:
-    return frozenset(map(_plain, names.split()))
+    return frozenset(map(plain_name, names.split()))
 
 
 def _fit_to_language(name: str, tag: str) -> int:
@@ -114,7 +80,7 @@ def _fit_to_language(name: str, tag: str) -> int:
         [word for word in _unnumbered(name).split("_") if word not in _FILLERS],
     )
     # `id` and `no` are language codes too, but seldom in a header.
-    names = _name_set(f"{_LANGUAGES.get(language, '')} {language}") - {"id", "no"}
+    names = _name_set(f"{LANGUAGE_NAMES.get(language, '')} {language}") - {"id", "no"}
     if "_".join(words) in names or (language in _FILLERS and _unnumbered(name) == language):
         return 1
     spot = next((at for at, word in enumerate(words) if word in names), None)
@@ -126,7 +92,7 @@ def _fit_to_language(name: str, tag: str) -> int:
 
 
 def language_named(name: str) -> str | None:
-    return next((language for language in _LANGUAGES if _fit_to_language(name, language)), None)
+    return next((language for language in LANGUAGE_NAMES if _fit_to_language(name, language)), None)
 
 
 @dataclass(frozen=True)
@@ -140,7 +106,7 @@ class Headers:
     def is_header(self, names: list[str]) -> bool:
         chosen = self.layout.prompt
         if chosen is not None and _position(chosen) is None:
-            return _plain(chosen) in map(_plain, names)
+            return plain_name(chosen) in map(plain_name, names)
         if "prompt" in map(str.casefold, names):
             return True
         if any(name.endswith((".", "!")) or (name.endswith("?") and len(names) < 3) for name in names):
@@ -224,7 +190,9 @@ def listed(names: Sequence[str]) -> str:
 
 def _named(names: list[str], known: str, *, numbered: bool = True) -> list[int]:
     return [
-        at for at, name in enumerate(names) if (_unnumbered if numbered else _plain)(name) in _name_set(known)
+        at
+        for at, name in enumerate(names)
+        if (_unnumbered if numbered else plain_name)(name) in _name_set(known)
     ]
 
 
@@ -235,7 +203,7 @@ def _position(column: str) -> int | None:
 
 
 def _choose(names: list[str], column: str, role: str) -> list[int]:
-    if found := [at for at, name in enumerate(names) if name and _plain(name) == _plain(column)]:
+    if found := [at for at, name in enumerate(names) if name and plain_name(name) == plain_name(column)]:
         return found
     position = _position(column)
     if position is None or position >= len(names):
