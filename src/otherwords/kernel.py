@@ -17,7 +17,6 @@ from typing import Any, TypeVar, cast, overload
 import numba
 import numpy as np
 from numba.core import caching
-from numba.core.runtime import rtsys
 
 from otherwords.cache import cache_folder
 
@@ -66,7 +65,6 @@ class _Cache(caching.FunctionCache):
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         # numba would first import all that compiling needs, which is a third of a second for nothing.
-        rtsys.initialize(target_context)
         compiled = None
         with self._guard_against_spurious_io_errors():
             compiled = self._load_overload(sig, target_context)
@@ -82,18 +80,18 @@ class _Cache(caching.FunctionCache):
 @overload
 def kernel(function: F, /) -> F: ...
 @overload
-def kernel(*, allocates: bool = False, inline: bool = False) -> Callable[[F], F]: ...
-def kernel(function: F | None = None, /, *, allocates: bool = False, inline: bool = False) -> Any:
+def kernel(*, inline: bool = False) -> Callable[[F], F]: ...
+def kernel(function: F | None = None, /, *, inline: bool = False) -> Any:
     """Compile a function to machine code that releases the GIL.
 
     A kernel works in arrays that its caller made. That spares it reference counting, which otherwise
-    costs two atomic operations for each array at each call. Pass `allocates=True` for one that makes
-    arrays. `inline=True` is for the few lines at the heart of another kernel's loop.
+    costs two atomic operations for each array at each call. `inline=True` is for the few lines at the heart
+    of another kernel's loop.
     """
 
     def compile_lazily(function: F) -> F:
         dispatcher = numba.njit(
-            nogil=True, error_model="numpy", no_cfunc_wrapper=True, forceinline=inline, _nrt=allocates
+            nogil=True, error_model="numpy", no_cfunc_wrapper=True, forceinline=inline, _nrt=False
         )(function)
         with suppress(RuntimeError):  # no writable cache folder: compile in each run
             dispatcher._cache = _Cache(function)

@@ -128,5 +128,5 @@ def _file_names(folder: Path) -> list[str]:
 
 def _fingerprint(file: Path) -> Mapping[str, int | str]:
     with file.open("rb") as stream:
-        digest = hashlib.file_digest(stream, xxhash.xxh3_64)  # type: ignore[arg-type]
+        digest = hashlib.file_digest(stream, xxhash.xxh3_64)
     return {"bytes": file.stat().st_size, "xxh3": digest.hexdigest()}

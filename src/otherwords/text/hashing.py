@@ -96,7 +96,7 @@ class HashIndex:
         return self._size
 
     def add(self, hashes: NDArray[np.uint64]) -> NDArray[np.int32]:
-        hashes = np.require(hashes, np.uint64, "CW")
+        hashes = np.require(hashes, np.uint64, ["C", "W"])
         ids = np.empty(len(hashes), np.int32)
         done = 0
         while done < len(hashes):
@@ -111,7 +111,7 @@ class HashIndex:
     def find(self, hashes: NDArray[np.uint64]) -> NDArray[np.int32]:
         """The number of each hash, or -1. Threads may call this at once."""
         ids = np.empty(len(hashes), np.int32)
-        _look_up(self._slots, self._hashes, self._size, np.require(hashes, np.uint64, "CW"), ids, False)
+        _look_up(self._slots, self._hashes, self._size, np.require(hashes, np.uint64, ["C", "W"]), ids, False)
         return ids
 
     def reserve(self, capacity: int) -> None:
