@@ -159,3 +159,16 @@ def test_the_reference_path_loads_no_heavy_library():
         "print(*{'numba', 'lightgbm', 'ctranslate2', 'torch'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == ""
+
+
+def test_a_prompt_alone_goes_to_the_built_in_model():
+    assert "builtin" in ow.answer_set(CAT).find(GATO).sources
+    assert all("builtin" not in answer.sources for answer in ow.answer_set(CAT, GATO))
+
+
+def test_european_forms_are_trusted_when_asked_for():
+    def confidence(target):
+        found = ow.answer_set("The train is big.", "O trem é grande.", target=target)
+        return getattr(found.find("O comboio é grande."), "confidence", 0)
+
+    assert confidence("pt-PT") > 0.8 > confidence("pt-BR")

@@ -10,9 +10,10 @@ import otherwords as ow
 from otherwords.answers import train_answers
 from otherwords.answers.learning.examples import Example, read_examples
 from otherwords.answers.learning.mining import mine_rules
-from otherwords.answers.learning.paraphrases import thesaurus_rules
+from otherwords.answers.learning.paraphrases import pivot_rules, thesaurus_rules
 from otherwords.answers.ranker import Ranker
 from otherwords.files.staple import WeightedSet, write_staple
+from otherwords.training.phrase.train import Settings, train_phrase
 
 LANGUAGE = "qaa"
 
@@ -165,3 +166,15 @@ def test_a_thesaurus_gives_known_words_first(tmp_path):
 
 def test_a_model_of_format_1_still_opens(stored):
     assert "Zutan fifo bon." in build(stored / "answers-1", "I zus the good fifox.")
+
+
+def test_pivoting_pairs_the_translations_of_a_phrase(tmp_path):
+    nouns = {"car": ["carro", "automóvel"], "house": ["casa"], "dog": ["cão"], "book": ["livro"]}
+    verbs = {"see": "vejo", "want": "quero", "have": "tenho", "sell": "vendo", "buy": "compro"}
+    lines = [f"{v} {n}\t{verbs[v]} {word}\n" for v, n in product(verbs, nouns) for word in nouns[n]]
+    (tmp_path / "pairs.tsv").write_text("".join(lines))
+    train_phrase([str(tmp_path / "pairs.tsv")], tmp_path / "phrase", settings=Settings(rounds=0), threads=1)
+    rules = {(r.before, r.after): r.prompt_words for r in pivot_rules(tmp_path / "phrase", "en", "pt")}
+    assert rules == {("carro", "automóvel"): ("car",), ("automóvel", "carro"): ("car",)}
+    with pytest.raises(ow.InputError, match="knows the answers"):
+        train_answers([tmp_path / "pairs.tsv"], tmp_path / "model", pivots=[tmp_path / "phrase"])

@@ -39,9 +39,21 @@ _BACK_OFF = {
     "seam": "rule",
     "tear": "rule",
     "shape": "rule",
+    "beginnings": "rule",
 }
 _NAMES = tuple(_BACK_OFF)
-_WITH_RATIO = ("kind", "rule", "endings", "stems", "old", "new", "pair", "pair_left", "pair_right")
+_WITH_RATIO = (
+    "kind",
+    "rule",
+    "endings",
+    "stems",
+    "old",
+    "new",
+    "pair",
+    "pair_left",
+    "pair_right",
+    "beginnings",
+)
 _WITH_PROMPT = ("rule", "old", "new", "pair")  # also counted beside each word of the prompt
 _WITH_PROMPT_AT = [_NAMES.index(name) for name in _WITH_PROMPT]
 _PRIOR_TRIES = 2.0
@@ -87,6 +99,7 @@ def _traits(change: Change, opening: str) -> tuple[str, ...]:
     stems = " ".join([word[:_STEM_LETTERS] for word in (*before, ">", *after)])
     shared = differing_span(old, new)[0]
     endings = f"{old[shared:]}>{new[shared:]}" if shared else f"{old[-2:]}|{new[-2:]}"
+    kept = differing_span(old[::-1], new[::-1])[0]
     # Learned rules are nearly all single pairs, so they pool by shape.
     rule = f"{offer.kind} {len(before)} {len(after)} {shared > 1}" if offer.kind in UNLABELLED else offer.rule
     pair = f"{old}>{new}"
@@ -125,6 +138,7 @@ def _traits(change: Change, opening: str) -> tuple[str, ...]:
         f"seam {offer.kind} {' '.join(_outline(*seam))}",
         f"tear {offer.kind} {' '.join(_outline(*tear))}",
         f"shape {' '.join(_outline(left, *before[:1], '>', *after[:1], right))}",
+        f"beginnings {old[: len(old) - kept]}>{new[: len(new) - kept]}",
         f"pair {new}>{old}",
     )
 

@@ -38,7 +38,6 @@ class Constraints:
         self.prompt = without_notes(row.prompt) or row.prompt
         self.prompt_words = words_of(self.prompt)
         self._without = row.without | row.settled.intersection(rules.pack.kinds)
-        self._lattices: dict[str, Lattice] = {}
         self._wrong = set(map(words_of, row.wrong))
         # With several references, each may have its own share of the pinned words.
         pins = [_spaced(phrase) for phrase in row.keep]
@@ -46,12 +45,7 @@ class Constraints:
         self._pins = [share for share in shares if share] or [pins]
 
     def lattice(self, text: str) -> Lattice:
-        if text not in self._lattices:
-            self._lattices[text] = self.rules.pack.lattice(self.prompt, text, self._row.keep, self._without)
-        return self._lattices[text]
-
-    def forget_lattices(self, but: Sequence[str] = ()) -> None:
-        self._lattices = {text: lattice for text, lattice in self._lattices.items() if text in but}
+        return self.rules.pack.lattice(self.prompt, text, self._row.keep, self._without)
 
     def is_wrong(self, words: Words) -> bool:
         return words in self._wrong

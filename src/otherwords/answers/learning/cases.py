@@ -52,7 +52,6 @@ def try_rules(
             changes = {
                 text: find_changes(words_of(text), constraints.lattice(text)) for text in example.seeds
             }
-            constraints.forget_lattices(but=example.references)
             counted[example.group].append(_count(example, changes))
             misses = [c.choice.text for c in changes[example.texts[0]] if c.key not in example.weights]
             near_misses = misses[:: len(misses) // _NEAR_MISSES + 1]

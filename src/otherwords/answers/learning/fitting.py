@@ -18,6 +18,7 @@ from otherwords.answers.changes import words_of
 from otherwords.answers.forest import Features, Floats
 from otherwords.answers.learning.boosting import N_FOLDS, Goal, Rows, cross_fit
 from otherwords.answers.learning.cases import Case, judge_changes
+from otherwords.answers.learning.episodes import HEAVIEST
 from otherwords.answers.learning.report import Outcome
 from otherwords.answers.ranker import Forests
 from otherwords.answers.selection import select, standing
@@ -31,6 +32,7 @@ _GOALS = {
     "weight": Goal("gamma", candidates.LINEAR_WEIGHT, candidates.RISING_WEIGHT, most_trees=50),
 }
 _RARE_SEED_IMPORTANCE = 0.5
+_HEAVIEST_IMPORTANCE = 3  # an author's own translation is most often the commonest one
 
 
 class _Pool(NamedTuple):
@@ -143,11 +145,13 @@ def _pools(case: Case, forests: Forests) -> Iterator[_Pool]:
             continue
         weight, known = case.example.judge([candidate.key for candidate in found])
         is_reference = np.array([candidate.is_reference for candidate in found])
-        importance = known / math.sqrt(len(found))
+        importance = known * (_HEAVIEST_IMPORTANCE if name == HEAVIEST else 1)
         start = candidates.confidence_start(features)
-        rows = _rows(case, features, start, np.sign(weight), known * ~is_reference)
+        rows = _rows(case, features, start, np.sign(weight), importance * ~is_reference)
         weights = replace(
-            rows, start=search.weight_start(features), label=weight, importance=importance * (weight > 0)
+            rows,
+            start=search.weight_start(features),
+            label=weight,
+            importance=importance * (weight > 0) / math.sqrt(len(found)),
         )
         yield _Pool(name, rows, weights, known > 0, is_reference)
-    case.constraints.forget_lattices()

@@ -1,7 +1,7 @@
 """Finding variation rules in weighted sets: the smallest edits that turn one right answer into another.
 
-There are three forms, and none needs a grammar: words for words, an ending for an ending, and two runs of
-words that change places. An edit that is just two smaller ones side by side is left to the lattice.
+None of the forms needs a grammar: words for words, an ending for an ending, a stem for a stem, and two runs
+of words that change places. An edit that is two smaller ones side by side is left to the lattice.
 """
 
 from collections import Counter, defaultdict
@@ -20,6 +20,7 @@ ANY = "*"
 _MOST_WORDS = 3
 _MOST_ANSWERS = 500  # of a set, heaviest first
 _LONGEST_ENDING = 5
+_SHORTEST_STEM = 4
 _LONGEST_MOVE = 5
 _LEAST_MOVE_RATE = 0.02
 _LEAST_RATE = 0.08
@@ -88,9 +89,7 @@ def _moves(examples: Sequence[Example]) -> list[Move]:
 
 
 def _holds(before: Words, n_hits: int, n_tries: int) -> bool:
-    if before == (ANY,):  # tried at every word of every sentence
-        return n_hits >= max(_PROMPTS_FOR_ANY_RATE, _LEAST_MOVE_RATE * n_tries)
-    is_pattern = any(word.startswith(ANY) for word in before)
+    is_pattern = ANY in before[0] and (before[0][0] == ANY or len(before[0]) <= _SHORTEST_STEM)
     return n_hits >= max(
         _FEWEST_PROMPTS_FOR_A_PATTERN if is_pattern else 1, min(_LEAST_RATE * n_tries, _PROMPTS_FOR_ANY_RATE)
     )
@@ -102,7 +101,8 @@ def _patterns(seed: Words) -> Iterator[Words]:
         for length in range(1, _MOST_WORDS + 1):
             yield seed[start : start + length]
         if 0 < start < len(seed) - 1:
-            yield from ((ANY + word[len(word) - n :],) for n in range(min(len(word), _LONGEST_ENDING + 1)))
+            yield from ((ANY + word[-n:],) for n in range(1, min(len(word), _LONGEST_ENDING + 1)))
+            yield from ((word[:n] + ANY,) for n in range(1, len(word) + 1))
 
 
 def _edits(seed: Words, other: Words, right: Container[Words]) -> Iterator[Edit]:
@@ -117,12 +117,11 @@ def _edits(seed: Words, other: Words, right: Container[Words]) -> Iterator[Edit]
     if not old:
         yield (seed[start - 1],), (seed[start - 1], *new)
         yield (seed[end],), (*new, seed[end])
-        if len(new) == 1 and tail > 1 and start > 1:
-            yield (ANY,), (*new, ANY)
         return
     yield old, new
     if len(old) == len(new) == 1:
         yield from _endings(old[0], new[0])
+        yield from _stems(old[0], new[0])
 
 
 def _is_two_edits(head: Words, old: Words, new: Words, tail: Words, right: Container[Words]) -> bool:
@@ -140,3 +139,14 @@ def _endings(old: str, new: str) -> Iterator[Edit]:
     for cut in (stem, stem - 1):
         if cut > 0 and 0 < len(old) - cut <= _LONGEST_ENDING and cut < len(new):
             yield (ANY + old[cut:],), (ANY + new[cut:],)
+
+
+def _stems(old: str, new: str) -> Iterator[Edit]:
+    """The change of stem, under any ending; or the loss of a prefix."""
+    ending = differing_span(old[::-1], new[::-1])[0]
+    before, after = old[: len(old) - ending], new[: len(new) - ending]
+    if not after:
+        yield (before + ANY,), (ANY,)
+    elif len(old) >= _SHORTEST_STEM:
+        padding = old[len(before) : _SHORTEST_STEM]
+        yield (before + padding + ANY,), (after + padding + ANY,)
