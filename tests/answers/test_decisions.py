@@ -100,6 +100,31 @@ def test_decisions_follow_their_prompt_through_a_changed_course(book, caplog):
     assert "Tenho uma gata." in rebuilt(book, cat)[0]
 
 
+def test_answers_accepted_together_do_not_outlive_their_reference(book):
+    cat = book.built["cat"]
+    do(book, actions.decide_choice, POSSUO, "accept")
+    do(book, actions.add, "Tenho um bichano.")
+    accepted = do(book, actions.confirm).accepted
+    mended = Answer("Eu tenho uma gata.", sources=("reference",))
+    [other] = rebuilt(book, replace(cat, answers=(mended,)))
+    assert other.accepted == [mended.text, "Tenho um bichano."]
+    assert {"Tenho um gato.", "Possuo um gato."} <= {a.text for a in actions.unseen(Book(book.path), "cat")}
+    [drill] = rebuilt(book, replace(cat, answers=cat.answers[:2], columns={"without": ["synonym"]}))
+    assert drill.accepted == ["Eu tenho um gato.", "Tenho um gato.", "Tenho um bichano."]
+    [wider] = rebuilt(book, replace(cat, answers=(cat[0], mended)))
+    assert set(wider.accepted) == {*accepted, mended.text}
+
+
+def test_a_new_reference_outranks_an_earlier_decision_but_an_old_one_does_not(book):
+    cat = book.built["cat"]
+    do(book, actions.decide, ["Eu tenho um gato.", "Tenho um gato."], "reject")
+    do(book, actions.decide_choice, NO_ARTICLE, "reject")
+    do(book, actions.confirm)
+    [after] = rebuilt(book, replace(cat, answers=tuple(Answer(a.text, sources=("reference",)) for a in cat)))
+    assert after.accepted == cat.texts()[1:]
+    assert "Tenho um gato." not in do(Book(book.path), actions.decide, ["Tenho um gato."], "reject")
+
+
 def test_a_rebuild_keeps_the_file_and_cannot_replace_it(cli, book, tmp_path):
     do(book, actions.decide, ["Tenho um gato."], "reject")
     written, course = (

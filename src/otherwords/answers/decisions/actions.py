@@ -35,7 +35,8 @@ def add(book: Book, id: str, written: str, instead_of: str | None = None) -> Rec
 
 def confirm(book: Book, id: str) -> Record:
     """Vouch for the accepted answers, and note that those to review have been seen and left out."""
-    return {"answers": {answer.text: answer.status for answer in unseen(book, id)}}
+    answers = {answer.text: answer.status for answer in unseen(book, id)}
+    return {"answers": answers, "confirmed": bool(answers)}
 
 
 def unseen(book: Book, id: str) -> list[Answer]:

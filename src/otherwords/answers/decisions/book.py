@@ -8,7 +8,7 @@ from pathlib import Path
 
 from otherwords.answers.decisions.journal import Journal, decisions_path
 from otherwords.answers.decisions.matching import Matcher, Subject
-from otherwords.answers.decisions.state import Decided
+from otherwords.answers.decisions.state import Decided, grounds_of
 from otherwords.answers.sets import AnswerSet
 from otherwords.answers.stored import StoredSets
 from otherwords.errors import InputError
@@ -62,7 +62,7 @@ class Book(Mapping[str, AnswerSet]):
         return self[ids[0]]
 
     def decided(self, id: str) -> Decided:
-        return Decided.of(self._records.get(id, {}).values(), self.built[id].prompt)
+        return Decided.of(self._records.get(id, {}).values(), self.built[id])
 
     def refresh(self) -> set[str]:
         """Take in what any process has added to the decisions. Returns the ids of the sets that changed."""
@@ -88,10 +88,7 @@ class Book(Mapping[str, AnswerSet]):
 
     def write(self, changes: Iterable[tuple[str, Record]]) -> list[str]:
         """Append a record for each id, and return their keys. They take effect at the next `refresh`."""
-        return self._append(
-            {"action": "decide", **Subject.of_set(self.built[id]).to_dict(), **change}
-            for id, change in changes
-        )
+        return self._append(_record(self.built[id], change) for id, change in changes)
 
     def undo(self, key: str | None = None) -> str:
         """Cancel a record; by default, the latest decision. Returns its set's id."""
@@ -107,3 +104,8 @@ class Book(Mapping[str, AnswerSet]):
         if self.journal is None or not Path(self.path).is_file():
             raise InputError("decisions are kept beside the sets. Save the sets to a file.", self.path)
         return self.journal.append(records)
+
+
+def _record(built: AnswerSet, change: Record) -> Record:
+    grounds = grounds_of(built) if "answers" in change else {}
+    return {"action": "decide", **Subject.of_set(built).to_dict(), **grounds, **change}

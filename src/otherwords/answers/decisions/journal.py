@@ -128,11 +128,13 @@ def _is_well_formed(record: Record) -> bool:
         found = record.get(name, {})
         return found.values() if isinstance(found, dict) else ["not an object"]
 
+    lists = [record.get(name, []) for name in ("references", "without")]
     texts = _TEXTS.get(str(record.get("action")))
     return (
         texts is not None
         and all(isinstance(record.get(name), str) for name in texts)
         and isinstance(record.get("reference", ""), str)
+        and all(isinstance(found, list) and all(isinstance(text, str) for text in found) for found in lists)
         and all(status is None or status in STATUSES for status in [*values("answers"), *values("choices")])
         and all(type(count) is int and 0 < count < 1 << 53 for count in values("counts"))
     )

@@ -21,6 +21,7 @@ class Decision(NamedTuple):
     status: Status
     by_choice: bool = False
     reworded: bool = False  # made when the prompt had other words
+    outdated: bool = False  # one of many at once, on grounds that the course has since taken away
 
 
 @dataclass
@@ -32,19 +33,29 @@ class Decided:
     logs: dict[str, dict[str, int]] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, records: Iterable[Record], prompt: str) -> "Decided":
-        decided = cls()
+    def of(cls, records: Iterable[Record], built: AnswerSet) -> "Decided":
+        decided, grounds = cls(), grounds_of(built)
         for record in records:
             if record["action"] == "count":
                 decided.logs[record["log"]] = record.get("counts", {})
-            decided.choices.update(record.get("choices", {}))
-            how = "choices" in record, record["prompt"] != prompt
-            for text, status in record.get("answers", {}).items():
-                if status is None:
-                    decided.answers.pop(answer_key(text), None)
-                else:
-                    decided.answers[answer_key(text)] = Decision(text, status, *how)
+            else:
+                decided._take_in(record, built.prompt, grounds)
         return decided
+
+    def _take_in(self, record: Record, prompt: str, grounds: dict[str, list[str]]) -> None:
+        self.choices.update(record.get("choices", {}))
+        now = set(map(answer_key, grounds["references"]))
+        then = set(map(answer_key, record.get("references", [record.get("reference", "")]))) - {""}
+        narrowed = not then <= now or not set(grounds["without"]) <= set(record.get("without", []))
+        by_choice = "choices" in record
+        outdated = narrowed and (by_choice or bool(record.get("confirmed")))
+        for text, status in record.get("answers", {}).items():
+            key = answer_key(text)
+            # To make an answer a reference is a later decision on it.
+            if status is None or (key in now and key not in then):
+                self.answers.pop(key, None)
+            else:
+                self.answers[key] = Decision(text, status, by_choice, record["prompt"] != prompt, outdated)
 
     def applied_to(self, built: AnswerSet) -> AnswerSet:
         if not (self.answers or self.choices or self.logs):
@@ -54,8 +65,8 @@ class Decided:
             answers.setdefault(key := answer_key(answer.text), self._settled(answer, key, built))
         for key, decision in self.answers.items():
             if key and key not in answers:
-                # The new wording may rule out what the old one allowed.
-                doubtful = decision.reworded and decision.status == "accept"
+                # The new row may rule out what the old one allowed.
+                doubtful = (decision.reworded or decision.outdated) and decision.status == "accept"
                 added = Answer(decision.text, 0.0, 0.5, "review", (AUTHOR,))
                 answers[key] = added if doubtful else _with_decision(added, decision, built)
         counts: Counter[str] = Counter()
@@ -72,6 +83,11 @@ class Decided:
         if rejected and not rejected.isdisjoint(choices_of(answer, built)):
             return _with_decision(answer, Decision(answer.text, "reject"), built)
         return answer
+
+
+def grounds_of(built: AnswerSet) -> dict[str, list[str]]:
+    """What the proposed answers grew from. A decision keeps it, to tell later whether it has changed."""
+    return {"references": [a.text for a in built if a.is_reference], "without": built.listed("without")}
 
 
 def why_never(text: str, built: AnswerSet) -> str:
