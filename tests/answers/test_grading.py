@@ -127,6 +127,7 @@ def test_one_answer_loads_nothing_heavy(sets):
 def test_bad_usage(cli, sets):
     assert "Did you mean cat?" in cli("grade", sets, "--id", "cta", "x").err
     assert cli("grade", sets, "--id", "cat").code == 2
+    assert "UTF-8" in cli("grade", sets, "--id", "cat", "um c\udce3o").err
     assert "`answer`" in cli("grade", sets, stdin="a,b\n1,2\n").err
     assert cli("grade", sets, "--id", "cat", "x", "-o", sets.with_name("sets.decisions.jsonl")).code == 2
 
@@ -137,6 +138,23 @@ def test_a_log_gives_a_row_for_each_row(cli, sets, tmp_path):
     rows = list(csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines()))
     assert [(row["learner"], row["verdict"]) for row in rows] == [("a", "right"), ("b", ""), ("c", "wrong")]
     assert "dog" in rows[1]["error"] and rows[2]["answer"] == "'=1+1"
+
+
+@pytest.mark.parametrize(
+    "log",
+    [
+        "id,prompt_id,answer\ndog,cat,um cão\n",
+        "id,prompt,answer\ndog,I have a cat.,um cão\n",
+        "id,prompt,answer\n,I have a cat.,um cão\n",
+        "id,prompt,answer\ncat,I had a cat.,um cão\n",
+        "id,answer,response\ncat,Tenho um gato.,um cão\n",
+        "Aluno;Pergunta;Resposta;Frequência\nZé;I have a cat.;um cão;2.0\n",
+    ],
+)
+def test_a_log_is_graded_on_the_learners_answer_to_the_prompt_they_saw(cli, sets, log):
+    write_sets([CAT, AnswerSet("dog", "A dog.", "en", "pt", (Answer("Um cão."),))], sets)
+    graded = json.loads(cli("grade", sets, stdin=log).out)
+    assert (graded["id"], graded["answer"], graded["verdict"]) == ("cat", "um cão", "wrong")
 
 
 def test_learning_from_a_log_twice_counts_it_once(cli, sets, tmp_path):

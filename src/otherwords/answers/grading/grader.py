@@ -1,5 +1,6 @@
 """Finding the answers of a set that are nearest to a learner's, and giving the verdict."""
 
+import re
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -15,6 +16,7 @@ from otherwords.errors import InputError
 
 MAX_ANSWER_CHARACTERS = 5_000
 _MOST_JUDGED = 6
+_UNDECODED = re.compile("[\ud800-\udfff]")
 _NOTES: dict[Literal["review", "reject"], str] = {
     "review": "It matches an answer that is waiting for review.",
     "reject": "It matches an answer that is listed as wrong.",
@@ -41,6 +43,8 @@ class Grader:
     def grade(self, answer: str, lexicon: Lexicon | None = None) -> Grade:
         if len(answer) > MAX_ANSWER_CHARACTERS:
             raise InputError(f"the answer has over {MAX_ANSWER_CHARACTERS:,} characters. Grade one sentence.")
+        if _UNDECODED.search(answer):
+            raise InputError("the answer is not UTF-8. Give it in that encoding.")
         key = answer_key(answer)
         same = self._entries.get(key)
         if same and same.status == "accept":

@@ -10,7 +10,7 @@ from array import array
 from bisect import bisect_left
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -74,7 +74,7 @@ class Lexicon:
         return load_pack(self._language).morphology
 
 
-@cache
+@lru_cache(64)  # a server's callers choose the language
 def lexicon_of(language: str) -> Lexicon:
     return Lexicon(language)
 

@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
@@ -14,29 +15,33 @@ from otherwords.answers.keys import answer_key
 from otherwords.errors import InputError
 from otherwords.files.delimited import without_formula_guard
 from otherwords.files.jsonl import Record, parse_jsonl
+from otherwords.files.language_names import plain_name
 from otherwords.files.lines import StrPath, decode
 from otherwords.files.sheet import cell_text
 from otherwords.files.table import only_table, parse_sheets, read_whole
 
-# For each role, its headers, best first.
+# For each role, its headers, best first: beside a `response`, an `answer` is the right one, and beside a
+# `prompt_id`, an `id` numbers the attempt.
 _HEADERS = {
-    "id": ("id", "prompt id", "question id", "prompt", "question"),
-    "answer": ("answer", "response", "learner answer", "text"),
-    "learner": ("learner", "learner id", "student", "student id", "user", "user id", "username"),
-    "count": ("count", "frequency"),
+    "id": "prompt_id question_id exercise_id id",
+    "prompt": "prompt question pergunta enunciado",
+    "answer": "learner_answer student_answer resposta_do_aluno response answer resposta text",
+    "learner": "learner_id student_id user_id learner student user username aluno estudante",
+    "count": "count frequency contagem frequencia",
 }
 _REMEDY = "Give each answer an `id` (or `prompt`) and an `answer`."
 _REMEMBERED = 1 << 16
 
 
 class Attempt(NamedTuple):
-    """`id` may be a prompt. `n_times` is above 1 in a log that has been summed."""
+    """`id` may be a prompt, or empty beside one. `n_times` is above 1 in a log that has been summed."""
 
     id: str
     answer: str
     learner: str = ""
     n_times: int = 1
     line: int | None = None
+    prompt: str = ""
 
 
 class Graded(NamedTuple):
@@ -79,22 +84,36 @@ def read_attempts(path: StrPath) -> list[Attempt]:
 
 
 def _by_role(named: Iterable[tuple[str, Any]]) -> dict[str, Any]:
-    values = {" ".join(re.split(r"[\s_-]+", name.strip().lower())): value for name, value in named}
-    return {role: values[name] for role, names in _HEADERS.items() for name in names[::-1] if name in values}
+    values = dict(named)
+    return {role: values[name] for role, name in _roles(tuple(values)).items()}
+
+
+@lru_cache(8)
+def _roles(names: tuple[str, ...]) -> dict[str, str]:
+    """The name that fills each role."""
+    given = {plain_name(name): name for name in names}
+    return {
+        role: given[name] for role, own in _HEADERS.items() for name in own.split()[::-1] if name in given
+    }
 
 
 def _is_header(names: list[str]) -> bool:
-    return _by_role((name, "") for name in names).keys() >= {"id", "answer"}
+    return _is_enough(_roles(tuple(names)))
+
+
+def _is_enough(roles: Container[str]) -> bool:
+    return "answer" in roles and ("id" in roles or "prompt" in roles)
 
 
 def _attempt(named: Iterable[tuple[str, Any]], path: StrPath, line: int) -> Attempt:
     values = _by_role(named)
-    if not values.keys() >= {"id", "answer"} or any(isinstance(v, list | dict) for v in values.values()):
+    if not _is_enough(values) or any(isinstance(v, list | dict) for v in values.values()):
         raise InputError(f"is not a learner's answer. {_REMEDY}", path, line)
-    id, answer, learner, count = (cell_text(values.get(role)) for role in _HEADERS)
+    id, prompt, answer, learner, count = (cell_text(values.get(role)) for role in _HEADERS)
+    count = count.removesuffix(".0")  # as pandas writes a column with gaps
     if not re.fullmatch(r"\d{0,12}", count):
         raise InputError(f"the count is {count!r}. Write a whole number, in digits alone.", path, line)
-    return Attempt(id, answer, learner, int(count or 1), line)
+    return Attempt(id, answer, learner, int(count or 1), line, prompt)
 
 
 @dataclass
@@ -109,11 +128,11 @@ class LogGrader:
     _counted: set[tuple[str, str, str]] = field(default_factory=set)
 
     def grade(self, attempts: Iterable[Attempt]) -> Iterator[Graded]:
-        known: dict[tuple[str, str], tuple[str, Grade | None, str]] = {}
+        known: dict[tuple[str, str, str], tuple[str, Grade | None, str]] = {}
         for attempt in attempts:
             if len(known) > _REMEMBERED:
                 known.clear()
-            if (asked := (attempt.id, attempt.answer)) not in known:
+            if (asked := (attempt.id, attempt.prompt, attempt.answer)) not in known:
                 known[asked] = self._grade(*asked)
             id, grade, error = known[asked]
             self.verdicts["error" if grade is None else grade.verdict] += attempt.n_times
@@ -121,7 +140,10 @@ class LogGrader:
                 self._count(id, attempt, grade)
             yield Graded(attempt._replace(id=id), grade, error)
 
-    def _grade(self, name: str, answer: str) -> tuple[str, Grade | None, str]:
+    def _grade(self, id: str, prompt: str, answer: str) -> tuple[str, Grade | None, str]:
+        # Where the two disagree, the id is the log's own, or is from before the rows were renumbered.
+        ids = self.book.built.ids_of_prompt(prompt) if prompt else []
+        name = prompt if not id or (ids and id not in ids) else id
         try:
             found = self.book.find(name)
             return found.id, found.grade(answer, self.lexicon), ""
