@@ -71,6 +71,14 @@ def test_a_whole_review_from_the_keyboard(page, served, sets):
     expect(page.locator("#report")).to_contain_text("Left out 1 accepted answer")
 
 
+def test_a_double_click_confirms_one_prompt(page, served):
+    page.dblclick("[data-command=confirm]")
+    served.expect(page.locator("h1")).to_have_text(MARKUP)
+    page.keyboard.type("tx")  # graded in turn, after whatever the clicks began
+    served.expect(page.locator("#verdict b")).to_have_text("wrong")
+    served.expect(page.locator("#done")).to_have_text("1 of 2 prompts reviewed")
+
+
 def test_two_tabs_a_rebuild_and_a_kill(page, served, sets):
     expect, other = served.expect, page.context.new_page()
     other.goto(served.url)

@@ -165,13 +165,14 @@ document.addEventListener("keydown", (event) => {
   if (!event.repeat || ["down", "up", "next", "previous"].includes(command)) perform(command);
 });
 
-document.addEventListener("click", ({ target }) => {
+document.addEventListener("click", ({ target, detail }) => {
   const { at, id } = target.closest("[data-at], [data-id]")?.dataset ?? {};
   const button = target.closest("[data-command]");
   if (at) inTurn(() => moveTo(Number(at)));
   if (id) inTurn(() => open({ id }));
   button?.blur();
-  if (button) perform(button.dataset.command);
+  // The second click of a double one would confirm the next prompt, unseen.
+  if (button && !(detail > 1 && button.dataset.command === "confirm")) perform(button.dataset.command);
 });
 
 document.addEventListener("submit", (event) => {
