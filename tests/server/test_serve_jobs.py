@@ -59,6 +59,12 @@ def test_each_way_to_name_the_answers(api, stored):
         assert [grade.json()["verdict"] for grade in grades] == ["right", "wrong"]
 
 
+def test_a_set_whose_weights_were_written_with_every_digit(api, stored):
+    line = (stored / "reviewed-1.jsonl").read_text("utf-8").replace("0.1,", "0.10000000000000001,")
+    reply = api.post("/grade", content=f'{{"set": {line}, "answer": "tenho um gato"}}')
+    assert reply.json()["verdict"] == "right"
+
+
 def test_a_decision_applies_without_a_restart(stored, tmp_path):
     sets = shutil.copy(stored / "answer-sets-1.jsonl", tmp_path)
     handlers, book = GradeHandlers(Settings(sets=[sets])), Book(sets)
@@ -91,6 +97,7 @@ def test_a_word_list_serves_its_own_language_only(tmp_path):
         ("answers", {**CAT, "references": "Je ne sais pas où sont mes clés."}, '"to": "fr"'),
         ("answers", {"prompt": " "}, "empty"),
         ("answers", {**CAT, "without": "colour"}, "no kind of variation"),
+        ("translate", {"q": "", "source": "en", "target": "pt"}, "`q` is empty"),
         ("grade", {"answer": "a"}, "give one of"),
         ("grade", {"answer": "a", "id": "absent"}, "no set has the id"),
         ("grade", {"answer": "a", "set": {"version": 1}}, "not an answer set"),

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
+from decimal import Decimal
 from functools import cached_property
 from typing import Any
 from unicodedata import normalize
@@ -140,7 +141,7 @@ def _texts(record: Record, name: str) -> tuple[str, ...]:
 
 
 def _number(record: Record, name: str, most: float) -> float:
-    number = _field(record, name, int | float, "a number")
+    number = _field(record, name, int | float | Decimal, "a number")
     if not 0 <= number <= min(most, 1e300):
         raise InputError(f"`{name}` is {number}, which is out of range. {_REMEDY}")
     return float(number)

@@ -47,6 +47,8 @@ class Request(BaseModel):
         name = str(first["loc"][0])[:50] if first["loc"] else "the request"
         if first["type"] == "missing":
             return f"`{name}` is missing."
+        if first["type"] == "too_short":
+            return f"`{name}` is empty."
         if first["type"] != "extra_forbidden":
             messages = dict.fromkeys(each["msg"] for each in problems if each["loc"][:1] == first["loc"][:1])
             return f"`{name}` is not valid. {'; or: '.join(messages)}."

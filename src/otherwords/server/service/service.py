@@ -17,7 +17,7 @@ _LANES = {
     "models": ("model_handlers:ModelHandlers", 16, 300),
     "grade": ("grade_handlers:GradeHandlers", 64, 60),
     "sql": ("sql_handlers:SqlHandlers", 16, 60),
-    "database": ("sql_handlers:DatabaseHandlers", 1, 90),
+    "database": ("sql_handlers:SqlHandlers", 1, 90),
 }
 
 

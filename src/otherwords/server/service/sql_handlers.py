@@ -1,7 +1,6 @@
 """`describe` and `check`, over the schema, glossary and database given at start-up."""
 
 import logging
-from dataclasses import replace
 
 from otherwords.errors import InputError
 from otherwords.files.jsonl import Record
@@ -49,19 +48,6 @@ class SqlHandlers(Handlers):
             raise InputError("`row_count` and `truncated` say how `rows` was cut. Give `rows` too.")
         options = {name: getattr(request, name) for name in QueryOptions.__annotations__}
         return self._context.prepare(request.query, **options)
-
-
-class DatabaseHandlers(SqlHandlers):
-    """For queries that are run, which masks must read in the engine's own dialect.
-
-    To MySQL "email" is text; to SQLite it is a column.
-    """
-
-    def __init__(self, settings: Settings):
-        super().__init__(replace(settings, dialect=None))
-
-    def _inputs(self, request: Describe | Check) -> Inputs:
-        return super()._inputs(request.model_copy(update={"dialect": None}))
 
 
 def _identity(request: Describe | Check) -> Record:
