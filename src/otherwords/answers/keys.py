@@ -7,6 +7,7 @@ from unicodedata import category, normalize
 _MARK = re.compile(r"[^\w\s]|ʼ")
 _APOSTROPHES = "'’‘ʼ`´"
 _HYPHENS = "-‐‑"
+_MINUS_SIGNS = "–−"  # word processors put these for a hyphen
 _INSIDE_NUMBERS = ".,:/"
 # Unicode calls these punctuation, but they are read aloud as words.
 _SPOKEN = "%‰&@#§"
@@ -21,6 +22,8 @@ def answer_key(text: str) -> str:
 
     >>> answer_key("  We’re here,  at 1,5 km — d'accord?")
     "we're here at 1,5 km d'accord"
+    >>> answer_key("–5 – or −5")
+    '-5 or -5'
     """
     return " ".join(_MARK.sub(_what_remains, normalize("NFC", text.lower())).split())
 
@@ -30,6 +33,8 @@ def _what_remains(found: re.Match[str]) -> str:
     before, after = found.string[at - 1 : at], found.string[at + 1 : at + 2]
     if mark in _APOSTROPHES:
         return "'" if _in_word(before) and _in_word(after) else " "
+    if mark in _MINUS_SIGNS and after.isdigit():
+        return "-"
     if mark in _HYPHENS:
         return "-" if after.isdigit() or (_in_word(before) and _in_word(after)) else " "
     if mark in _INSIDE_NUMBERS:

@@ -8,6 +8,7 @@
     const kept = characters.map(function (mark, at) {
       const before = characters[at - 1], after = characters[at + 1];
       if ("'’‘ʼ`´".includes(mark)) return inWord(before) && inWord(after) ? "'" : " ";
+      if ("–−".includes(mark) && digit(after)) return "-";
       if ("-‐‑".includes(mark)) return digit(after) || (inWord(before) && inWord(after)) ? "-" : " ";
       if (".,:/".includes(mark)) return digit(before) && digit(after) ? mark : " ";
       if (/\p{Cf}/u.test(mark)) return "\u200c\u200d".includes(mark) ? mark : "";
