@@ -35,6 +35,7 @@ QUERIES = [
     "SELECT *, lower(email) FROM customers",
     "SELECT [email] AS a, `email` AS b, \"EMAIL\" AS c FROM 'customers'",
     "SELECT c.'email' AS a FROM main.customers c",
+    "SELECT 'customers'.email AS a FROM customers",
     'SELECT "email" AS a, `id` FROM customers',
     "WITH a AS (SELECT id, email AS e FROM customers), b AS (SELECT id, e AS f FROM a) SELECT f FROM b",
     "SELECT x FROM (SELECT (SELECT value FROM json_each(json_array(email))) AS x FROM customers)",
@@ -95,6 +96,7 @@ def everything(description):
         f"SELECT id FROM customers WHERE instr(email, '{SECRET}') > 0",
         f"SELECT id FROM customers WHERE '{SECRET}' IN (SELECT email FROM customers)",
         f"SELECT id FROM customers WHERE email IN (SELECT '{SECRET}')",
+        f"SELECT '{SECRET}' INTERSECT SELECT email FROM customers",
         f"SELECT lower(email) AS e FROM customers GROUP BY e HAVING e = '{SECRET}'",
         f"SELECT id FROM customers ORDER BY CASE email WHEN '{SECRET}' THEN 0 ELSE 1 END",
         f"SELECT count(CASE WHEN email = '{SECRET}' THEN 1 END) FROM customers",
@@ -206,3 +208,25 @@ def test_a_misspelt_mask_is_refused(shop_sql):
     for name in ("customers.emial", "customer.email", "e_mail"):
         with pytest.raises(ow.InputError, match="Did you mean"):
             ow.describe("SELECT 1", schema=shop_sql, glossary={"private": [name]})
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "SELECT email.upper() FROM customers",
+        "SELECT c.email.upper().lower() FROM customers c",
+        "SELECT c.to_json() FROM customers c",
+        "SELECT main.customers FROM customers",
+        "SELECT * FROM (UNPIVOT customers ON email, country)",
+        "SELECT max FROM (SUMMARIZE customers)",
+    ],
+)
+def test_duckdb_shorthands_are_followed(shop_duckdb, sql):
+    assert "@example" in everything(ow.describe(sql, db=shop_duckdb)).lower()
+    assert "@example" not in everything(ow.describe(sql, db=shop_duckdb, glossary=GLOSSARY)).lower()
+
+
+def test_columns_named_after_private_values_lose_their_names():
+    sql = "SELECT * FROM (PIVOT customers ON email USING count(*))"
+    rows = [{"id": 1, SECRET: 1}, {"id": 2, SECRET: 0}]
+    assert "example" not in everything(ow.describe(sql, rows=rows, dialect="duckdb", glossary=GLOSSARY))

@@ -59,6 +59,8 @@ class Lineage:
         if isinstance(node, exp.Column | exp.Star | exp.Columns | exp.PositionalColumn):
             owned = (self._owned(scope, node) for scope in scopes_around(node))
             return any(source.any_private for source in next(filter(None, owned), []))
+        if isinstance(node, exp.Identifier | exp.Literal) and isinstance(node.parent, exp.Dot):
+            return self._is_private_name(node) or node.this == HIDDEN
         if isinstance(node, exp.Parameter):
             return (None, node.name.casefold()) in self.private
         if isinstance(node, exp.Literal):
@@ -70,6 +72,15 @@ class Lineage:
         if isinstance(node, exp.Anonymous) and node.name.lower().endswith(_DYNAMIC):
             return True
         return False if isinstance(node, _BLIND) else None
+
+    def _is_private_name(self, part: exp.Expr) -> bool:
+        """For a path that was not parsed as a column: `email.upper()`, or `'users'.email`."""
+        name = part.name.casefold()
+        return (None, name) in self.private or any(
+            source.is_private(name) or (alias == name and source.any_private)
+            for scope in scopes_around(part)
+            for alias, source in self.sources(scope)
+        )
 
     def is_known(self, column: exp.Column) -> bool:
         """Whether something in scope is known to have a column of this name."""
@@ -96,10 +107,10 @@ class Lineage:
         return (owner, name) in self.private
 
     def _is_row_or_field(self, scope: exp.Expr, column: exp.Column) -> bool:
-        """A table's name stands for its whole row, and `a.b` may be a field of the column `a`."""
+        """A table's name, qualified or not, is its whole row; `a.b` may be a field of the column `a`."""
         *path, name = (part.name.casefold() for part in column.parts)
         return any(
-            any(map(source.is_private, path)) or (not path and alias == name and source.any_private)
+            any(map(source.is_private, path)) or (alias == name and source.any_private)
             for alias, source in self.sources(scope)
         )
 

@@ -40,7 +40,9 @@ class Mask:
     outputs: Relation
 
     def hide_cells(self, result: Result) -> Result:
-        names = tuple("" if self._shows_a_literal(name) else name for name in result.columns)
+        # Where nothing is known of the columns, they may be named after values, as PIVOT's are.
+        may_be_values = not self.outputs.ordered and self.outputs.is_private(ANY_NAME)
+        names = tuple("" if may_be_values or self._shows_a_literal(name) else name for name in result.columns)
         return replace(result, rows=MaskedRows(result.rows, self._hidden_columns(result)), columns=names)
 
     def _shows_a_literal(self, name: str) -> bool:
@@ -72,7 +74,8 @@ def mask_statements(
         equated: set[str] = set()
         while names := {name for tree in statements for name in equated_names(tree, lineage)} - equated:
             equated, lineage = equated | names, lineage.widened(names)
-        literals = _hide_literals(statements, lineage, hide_own_data=bool(equated))
+        is_matched = any(statement.find(exp.Intersect, exp.Except) for statement in statements)
+        literals = _hide_literals(statements, lineage, hide_own_data=bool(equated) or is_matched)
         return Mask(literals, lineage.widened(set()).relation(statements[-1]))
     except RecursionError:
         raise InputError("the query is nested too deeply to follow its private columns.") from None
@@ -84,7 +87,7 @@ def _is_private(node: exp.Expr, lineage: Lineage) -> bool:
     if isinstance(node, exp.Alias):
         return (None, node.alias.casefold()) in lineage.private
     return isinstance(node, exp.Command) or (
-        isinstance(node, exp.Column | exp.Anonymous) and lineage.is_private(node)
+        isinstance(node, exp.Column | exp.Dot | exp.Anonymous) and lineage.is_private(node)
     )
 
 

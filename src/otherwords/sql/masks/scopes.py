@@ -23,7 +23,7 @@ def source_nodes(scope: exp.Expr) -> Iterator[exp.Expr]:
     pending = [part for key in _SOURCE_CLAUSES for part in scope.iter_expressions() if part.arg_key == key]
     while pending:
         node = pending.pop(0)
-        is_bracket = isinstance(node, exp.Subquery) and not isinstance(node.unnest(), exp.Query | exp.Values)
+        is_bracket = isinstance(node, exp.Subquery) and isinstance(node.unnest(), exp.Table)
         pending[:0] = node.args.get("joins") or []
         if isinstance(node, exp.From | exp.Join | exp.Schema) or (is_bracket and not node.alias):
             pending.insert(0, node.this)
