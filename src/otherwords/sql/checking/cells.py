@@ -1,13 +1,16 @@
 """A result's columns, indexed for finding the values that a summary states."""
 
 import re
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import date
 from decimal import Decimal
 from functools import cached_property
+from itertools import compress
 from typing import Any
 from unicodedata import normalize
+
+import numpy as np
+from numpy.typing import NDArray
 
 from otherwords.sql.checking.dates import ISO_DATE
 from otherwords.sql.checking.quantities import Number, Quantity
@@ -16,6 +19,10 @@ from otherwords.sql.meaning.terms import Term
 from otherwords.sql.wording.values import write
 
 NUMERAL = re.compile(r"\s*[$€£]?(-?(?:\d{1,3}(?:,\d{3}){1,30}|\d{1,100})(?:\.\d{1,100})?)%?\s*")
+
+_ASCII_MARKS = {code: None for code in range(1, 128) if not chr(code).isalnum()}
+_LARGEST = 1e300
+_LABEL_STEMS = {"id", "cod", "zip", "phon", "year", "month"}
 
 
 def fold(text: str) -> str:
@@ -31,19 +38,29 @@ def keys_of(texts: Iterable[str]) -> list[str]:
     >>> keys_of(["Koepp-Müller Ltd.", "2:56"])
     ['koeppmullerltd', '2.56']
     """
-    joined = fold("\0".join(text.replace("\0", "") for text in texts))
-    return (
-        re.sub(r"[^\w\0\1]+|_", "", re.sub(r"(?<=\d)(?:[^\w\0]|_)+(?=\d)", "\1", joined))
-        .replace("\1", ".")
-        .split("\0")
-    )
+    marked = re.sub(r"(?<=\d)(?:[^\w\0]|_)+(?=\d)", "\1", _joined(texts))
+    return re.sub(r"[^\w\0\1]+|_", "", marked).replace("\1", ".").split("\0")
+
+
+def _joined(texts: Iterable[str]) -> str:
+    return fold("\0".join([text.replace("\0", "") for text in texts]))
+
+
+def _rows_with_keys(texts: dict[int, str], wanted: set[str]) -> Iterator[tuple[int, str]]:
+    """Keys are slow to make, so only texts with the right letters and digits get one."""
+    letters = _joined(texts.values()).translate(_ASCII_MARKS)
+    letters = letters if letters.isascii() else re.sub(r"[^\w\0]+", "", letters)
+    undotted = {key.replace(".", "") for key in wanted}
+    rows = list(compress(texts, map(undotted.__contains__, letters.split("\0"))))
+    keys = keys_of(texts[row] for row in rows)
+    return ((row, key) for row, key in zip(rows, keys, strict=False) if key in wanted)
 
 
 def as_number(value: Any) -> Number | None:
     if isinstance(value, str):
         return Decimal(found[1].replace(",", "")) if (found := NUMERAL.fullmatch(value)) else None
     is_number = isinstance(value, int | float | Decimal) and not isinstance(value, bool)
-    return value if is_number and value == value and abs(value) < 1e300 else None
+    return value if is_number and value == value and abs(value) < _LARGEST else None
 
 
 class ResultColumn:
@@ -56,8 +73,8 @@ class ResultColumn:
     @cached_property
     def numbers(self) -> dict[int, Number]:
         """By row. Empty for a column that is mostly text."""
-        if self._kinds == {int} and None not in self.values:
-            return dict(enumerate(self.values))
+        if self._kinds <= {int, float}:
+            return {row: n for row, n in enumerate(self.values) if n is not None and abs(n) < _LARGEST}
         if len(self.values) > 1000 and self._kinds == {str} and not any(map(as_number, self.values[:1000])):
             return {}
         return {
@@ -67,24 +84,25 @@ class ResultColumn:
     @property
     def is_measure(self) -> bool:
         """Whether its numbers are amounts, which can be added and compared, and not names for the rows."""
-        is_label = self.words & {"id", "cod", "zip", "phon", "year", "month"} and not self.words & {
-            "count",
-            "averag",
-            "total",
-        }
-        return bool(self.numbers) and not is_label
+        is_label = self.words & _LABEL_STEMS and not self.words & {"count", "averag", "total"}
+        return not is_label and bool(self.numbers)
 
     @cached_property
-    def _ranked(self) -> list[int]:
-        return sorted(self.numbers, key=self.numbers.__getitem__)
+    def floats(self) -> NDArray[np.float64]:
+        """`numbers`, for a quick scan. They may have lost digits."""
+        return np.fromiter(self.numbers.values(), float, len(self.numbers))
+
+    @cached_property
+    def _numbered_rows(self) -> list[int]:
+        return list(self.numbers)
 
     def rows_near(self, quantity: Quantity) -> set[int]:
         # A float has only 15 sure digits.
         slack = max(quantity.slack, abs(quantity.value).scaleb(-15) if float in self._kinds else 0)
-        value_of: Any = self.numbers.__getitem__
-        low = bisect_left(self._ranked, quantity.value - slack, key=value_of)
-        high = bisect_right(self._ranked, quantity.value + slack, key=value_of)
-        return set(self._ranked[low:high])
+        low, high = quantity.value - slack, quantity.value + slack
+        near = np.flatnonzero((self.floats >= float(low)) & (self.floats <= float(high)))
+        rows = map(self._numbered_rows.__getitem__, near.tolist())
+        return {row for row in rows if low <= self.numbers[row] <= high}
 
     @cached_property
     def texts(self) -> dict[int, str]:
@@ -102,13 +120,10 @@ class ResultColumn:
     def rows_named(self, wanted: set[str]) -> dict[str, set[int]]:
         """The rows whose text has one of the `wanted` keys."""
         found: dict[str, set[int]] = {}
-        for texts in [
-            self.texts,
-            *([dict(enumerate(map(_text_of, self.values)))] if self._entry.values else []),
-        ]:
-            for row, key in zip(texts, keys_of(texts.values()), strict=False):
-                if key in wanted:
-                    found.setdefault(key, set()).add(row)
+        codes = dict(enumerate(map(_text_of, self.values))) if self._entry.values else {}
+        for texts in (self.texts, codes):
+            for row, key in _rows_with_keys(texts, wanted):
+                found.setdefault(key, set()).add(row)
         return found
 
     @cached_property
@@ -135,15 +150,10 @@ class ResultColumn:
     @cached_property
     def blob(self) -> str:
         """Its text other than numerals, folded, a cell to a line."""
-        return fold(
-            "\n".join(
-                {
-                    text
-                    for row, text in self.texts.items()
-                    if row not in self.numbers or text != self.values[row]
-                }
-            )
-        )
+        texts: Iterable[str] = self.texts.values()
+        if self.texts and self.numbers:
+            texts = (t for row, t in self.texts.items() if row not in self.numbers or t != self.values[row])
+        return fold("\n".join(dict.fromkeys(texts)))
 
     @cached_property
     def n_distinct(self) -> int:
@@ -155,11 +165,11 @@ class ResultColumn:
     @property
     def ends(self) -> tuple[int, int]:
         """The rows of the least number and the greatest."""
-        return self._ranked[0], self._ranked[-1]
+        return self._numbered_rows[self.floats.argmin()], self._numbered_rows[self.floats.argmax()]
 
     @cached_property
     def total(self) -> float:
-        return sum(map(float, self.numbers.values()))
+        return float(self.floats.sum())
 
 
 def _text_of(value: Any) -> str:

@@ -18,7 +18,7 @@ _VERBS = r"""and is was has had have are were with leads? led came comes tops? r
 # What follows the first word of a sentence, if that word is its subject or a row's label.
 _AS_SUBJECT = re.compile(rf" ?[:(|,–—-]|'s | {any_of(_VERBS)}| [A-Z]|\.? *(\n|$)")
 _MAX_ROWS_SEARCHED = 10_000
-_MAX_CHARACTERS_SEARCHED = 100_000
+_MAX_CHARACTERS_SEARCHED = 20_000
 
 
 def find_partial_names(summary: Summary, evidence: Evidence) -> Iterator[Mention]:
@@ -98,7 +98,7 @@ def _lacks_a_name(summary: Summary, sentence: range, evidence: Evidence) -> bool
 def _is_known(summary: Summary, match: re.Match[str], evidence: Evidence) -> bool:
     word = fold(match[0])
     inflected = re.compile(rf"(?<![^\W\d_]){re.escape(stem(word))}(?:ies|[ey]s|[sey])?(?![^\W\d_])")
-    if any(map(inflected.search, evidence.texts)):
+    if any(stem(word) in text and inflected.search(text) for text in evidence.texts):
         return True
     values = [line for text in evidence.texts for line in text[:_MAX_CHARACTERS_SEARCHED].split("\n")]
     run = _capitalised_run(summary.text, match)

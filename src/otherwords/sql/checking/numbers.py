@@ -81,7 +81,7 @@ def _is_wording(summary: Summary, mention: Mention, quantity: Quantity, evidence
         return False
     whole = re.compile(rf"(?<![\d.])0*{re.escape(written)}(?!\.?\d)")
     named = [c.blob for c in evidence.columns if not (c.is_dated or c.is_private)]
-    return any(map(whole.search, [evidence.query_text, *named]))
+    return any(written in text and whole.search(text) for text in (evidence.query_text, *named))
 
 
 def _is_place(summary: Summary, mention: Mention, quantity: Quantity, evidence: Evidence) -> bool:
