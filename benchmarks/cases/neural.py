@@ -117,7 +117,7 @@ def write_training_data(bench, steps, folder):
         "learning_rate": 0.001,
         "scheduling": "warmupinversesquareroot",
         "learning_rate_warmup": steps // 4,
-        "learning_rate_min": 1e-8,
+        "learning_rate_min": 0.0,
         "adam_betas": [0.9, 0.98],
         "early_stopping_metric": "loss",
     }

@@ -1,5 +1,7 @@
 """The Translator for every neural model: it cuts lines into pieces, and sees that nothing is lost."""
 
+import re
+from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -15,6 +17,7 @@ from otherwords.text.sentences import split_sentences
 from otherwords.translator import Candidate, Translator
 
 _MOST_CHARACTERS_A_TOKEN = 200  # a placeholder may stand for a long address
+_DIGITS = re.compile(r"\d+")
 _NOTHING = dict.fromkeys(("logp", "tokens", "unknown", "rare", "broken"), 0.0)
 
 _Decoder = Callable[[list[Ids]], list[list[Hypothesis]]]
@@ -104,14 +107,12 @@ class NeuralTranslator(Translator):
         }
         if not sources:
             return found
-        for index, hypotheses in zip(
-            sources, decoder([source.ids for source in sources.values()]), strict=True
-        ):
+        searched = decoder([source.ids for source in sources.values()])
+        for index, hypotheses in zip(sources, searched, strict=True):
             found[index] = self._candidates(sources[index], hypotheses, n)
         failed = [index for index in sources if not found[index]]
-        for index, candidates in zip(
-            failed, self._in_parts([sources[i] for i in failed], n, decoder), strict=True
-        ):
+        mended = self._in_parts([sources[index] for index in failed], n, decoder)
+        for index, candidates in zip(failed, mended, strict=True):
             found[index] = [replace(each, features={**each.features, "broken": 1.0}) for each in candidates]
         return found
 
@@ -136,11 +137,7 @@ class NeuralTranslator(Translator):
         candidates: dict[str, Candidate] = {}
         for ids, logp in hypotheses:
             text = self.codec.decode(ids, source)
-            if (
-                text
-                and text not in candidates
-                and all(text.count(span) >= copied.count(span) for span in copied)
-            ):
+            if text and text not in candidates and _keeps(text, copied):
                 features = source.doubts | {"logp": logp, "tokens": len(ids) + 1.0}
                 candidates[text] = Candidate(text, logp, features)
                 if len(candidates) == n:
@@ -154,6 +151,17 @@ def _tidy(line: str) -> str:
 
 def _has_words(piece: str) -> bool:
     return any(span.lastgroup == "word" for span in SPAN.finditer(piece))
+
+
+def _keeps(text: str, spans: list[str]) -> bool:
+    """
+    >>> _keeps("a|3", ["3", "|"]), _keeps("a|30", ["3", "|"])
+    (True, False)
+    """
+    if not spans:
+        return True
+    numbers_kept = Counter(_DIGITS.findall(" ".join(spans))) <= Counter(_DIGITS.findall(text))
+    return numbers_kept and all(text.count(span) >= spans.count(span) for span in spans)
 
 
 def _parts(source: Source) -> list[str]:
