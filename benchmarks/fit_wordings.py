@@ -2,99 +2,150 @@
 
     python benchmarks/fit_wordings.py DATA
 
-Each round words every example, then words it again with one choice changed at a time, and credits each option
-with what it adds to corpus BLEU (to first order). The weights are the running mean over the rounds, which
-keeps choices that all lengthen the text from overshooting together.
+Each round words every example, then words it again with one choice changed at a time, and so finds what each
+option adds to the n-gram precisions and to the length. Ridge regression from the cues predicts both. A word's
+price is then set, by bisection, where BLEU's brevity penalty starts. `--hold-out` leaves a fifth of the
+databases out of the fit and scores them, and writes nothing.
 """
 
 import argparse
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import cache
 from pathlib import Path
 
 import numpy as np
-from sacrebleu import BLEU
+from sacrebleu.tokenizers.tokenizer_13a import Tokenizer13a
 from sql_sets import parseable
 
 from otherwords.sql.describing import STYLES, ranker_for, word
 from otherwords.sql.meaning.reader import read
-from otherwords.sql.wording.ranker import WEIGHTS_FILE, Ranker
+from otherwords.sql.wording.ranker import WEIGHTS_FILE, Ranker, fitted_weights
 
-PRIOR_EXAMPLES = 30
-_SCORER = BLEU(lowercase=True, effective_order=True)
+RIDGE, RIDGE_FOR_ALWAYS = 150, 5
+SMALLEST_WEIGHT = 0.003
+_tokenise = Tokenizer13a()
+
+
+def ngrams(text):
+    words = _tokenise(text.lower()).split()
+    return [Counter(zip(*(words[i:] for i in range(n)), strict=False)) for n in (1, 2, 3, 4)]
+
+
+reference_ngrams = cache(ngrams)
 
 
 @cache
 def statistics(text, reference):
-    """Matches and totals for each order, then the two lengths."""
-    score = _SCORER.sentence_score(text, [reference])
-    return np.array([*score.counts, *score.totals, score.sys_len, score.ref_len], float)
+    """Matches and totals for each order, then the reference's length."""
+    found, wanted = ngrams(text), reference_ngrams(reference)
+    matches = [(ours & theirs).total() for ours, theirs in zip(found, wanted, strict=True)]
+    return np.array([*matches, *(ours.total() for ours in found), wanted[0].total()], float)
 
 
-def log_bleu(sums):
-    return np.log(sums[:4] / sums[4:8]).mean() + min(0.0, 1 - sums[9] / sums[8])
+def summary(sums):
+    bleu = 100 * np.exp(np.log(sums[:4] / sums[4:8]).mean() + min(0.0, 1 - sums[8] / sums[4]))
+    return f"BLEU {bleu:.2f}, length {sums[4] / sums[8]:.2f}"
 
 
-def one_round(examples, style, weights):
-    """The corpus statistics, and for each feature the gains of the option that has it."""
-
-    def say(example, forced):
-        statements, inputs, reference = example
-        ranker = Ranker(ranker_for(statements, inputs, style).context, weights, forced)
-        return statistics(word(statements, inputs, style, ranker).traced()[0], reference), ranker
-
-    said = [say(example, {}) for example in examples]
-    sums = sum(counts for counts, _ in said)
-    gains = defaultdict(list)
-    for example, (counts, ranker) in zip(examples, said, strict=True):
-        for point, options in ranker.offered.items():
-            others = [counts if o == ranker.chosen[point] else say(example, {point: o})[0] for o in options]
-            scores = np.array([log_bleu(sums - counts + other) for other in others]) * len(examples)
-            for option, gain in zip(options, scores - scores.mean(), strict=True):
-                gains[tuple(ranker.features(point, option))].append(gain)
-    return sums, gains
+def say(example, style, weights, forced=None):
+    statements, inputs, reference = example
+    ranker = Ranker(weights, ranker_for(statements, inputs, style).cues, forced or {})
+    return statistics(word(statements, inputs, style, ranker).traced()[0], reference), ranker.choices
 
 
-def shrunk(gains):
-    """Each feature's mean gain beyond what the more general ones explain, shrunk towards zero."""
-    weights = {}
-    for level in range(len(next(iter(gains)))):
-        residuals = defaultdict(list)
-        for features, values in gains.items():
-            explained = sum(weights[name] for name in features[:level])
-            residuals[features[level]] += [value - explained for value in values]
-        weights |= {
-            name: sum(values) / (len(values) + PRIOR_EXAMPLES * (1 + 2 * level))
-            for name, values in residuals.items()
+def trials(examples, style, weights):
+    """The corpus statistics, and each choice made, with how each of its options would change them."""
+    sums, found = np.zeros(9), []
+    for example in examples:
+        counts, choices = say(example, style, weights)
+        sums += counts
+        for point, choice in choices.items():
+            others = [
+                counts if option == choice.chosen else say(example, style, weights, {point: option})[0]
+                for option in choice.options
+            ]
+            found.append((point, choice, np.array(others) - counts))
+    return sums, found
+
+
+def regressions(found, sums, n_examples):
+    """For each point, option and cue, what it adds to the log precisions and to the log length."""
+    slopes = np.zeros((9, 2))
+    slopes[:8, 0] = np.concatenate([1 / sums[:4], -1 / sums[4:8]]) / 4
+    slopes[4, 1] = 1 / sums[4]
+    cases = defaultdict(list)
+    for point, choice, changes in found:
+        gains = changes @ slopes * n_examples
+        for option, gain in zip(choice.options, gains - gains[0], strict=True):
+            cases[point, option].append((choice.cues, gain))
+    fitted = defaultdict(dict)
+    for (point, option), rows in cases.items():
+        names = sorted({cue for cues, _ in rows for cue in cues})
+        present = np.array([[name in cues for name in names] for cues, _ in rows], float)
+        ridge = np.diag([RIDGE_FOR_ALWAYS if name == "always" else RIDGE for name in names])
+        solved = np.linalg.solve(
+            present.T @ present + ridge, present.T @ np.array([gain for _, gain in rows])
+        )
+        fitted[point][option] = dict(zip(names, solved.tolist(), strict=True))
+    return fitted
+
+
+def priced(fitted, price):
+    """Weights under which a word is worth `price`, from 0 (the text is too long) to 1 (too short)."""
+    return {
+        point: {
+            option: {
+                cue: round(weight, 3)
+                for cue, (precision, length) in by_cue.items()
+                if abs(weight := precision + price * length) >= SMALLEST_WEIGHT
+            }
+            for option, by_cue in sorted(options.items())
         }
-    return weights
+        for point, options in sorted(fitted.items())
+    }
+
+
+def refitted(examples, style, weights):
+    sums, found = trials(examples, style, weights)
+    fitted, low, high = regressions(found, sums, len(examples)), 0.0, 1.0
+    for _ in range(6):
+        price = (low + high) / 2
+        weights = priced(fitted, price)
+        length = sums[4] + sum(
+            changes[choice.options.index(Ranker(weights).pick(point, choice.options, choice.cues[1:])), 4]
+            for point, choice, changes in found
+        )
+        low, high = (price, high) if length < sums[8] else (low, price)
+    return priced(fitted, low)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("data", type=Path, help="the folder that holds cosql/")
-    parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--every", type=int, default=1, help="use every Nth example")
+    parser.add_argument("--rounds", type=int, default=2)
+    parser.add_argument("--every", type=int, default=1, help="fit on every Nth example")
+    parser.add_argument("--style", choices=STYLES, help="refit only this style")
+    parser.add_argument("--hold-out", action="store_true")
     arguments = parser.parse_args()
-    examples = [
-        (read(inputs.statements, inputs.schema, inputs.dialect), inputs, record["response"])
-        for record, inputs in parseable(arguments.data, "cosql/train.jsonl.gz")
-    ][:: arguments.every]
-    weights = {}
-    for n_done in range(arguments.rounds):
-        gains = {}
-        for style in STYLES:
-            sums, found = one_round(examples, style, weights)
-            gains |= found
-            print(f"round {n_done}, {style}: BLEU {100 * np.exp(log_bleu(sums)):.2f}")
-        fitted = shrunk(gains)
-        weights = {
-            name: (n_done * weights.get(name, 0) + fitted.get(name, 0)) / (n_done + 1)
-            for name in weights | fitted
-        }
-    rounded = {name: round(float(weight), 4) for name, weight in sorted(weights.items())}
-    WEIGHTS_FILE.write_text(json.dumps({k: v for k, v in rounded.items() if v}, indent=0) + "\n", "utf-8")
+    by_database = defaultdict(list)
+    for record, inputs in parseable(arguments.data, "cosql/train.jsonl.gz"):
+        statements = read(inputs.statements, inputs.schema, inputs.dialect)
+        by_database[record["db_id"]].append((statements, inputs, record["response"]))
+    held = sorted(by_database)[::5] if arguments.hold_out else []
+    examples = [e for name, found in by_database.items() if name not in held for e in found][
+        :: arguments.every
+    ]
+    scored = [example for name in held for example in by_database[name]] or examples
+    weights = dict(fitted_weights())
+    for style in [arguments.style] if arguments.style else STYLES:
+        weights[style] = {}
+        for n_done in range(arguments.rounds):
+            weights[style] = refitted(examples, style, weights[style])
+            sums = sum(say(example, style, weights[style])[0] for example in scored)
+            print(f"{style}, round {n_done + 1}: {summary(sums)}", flush=True)
+    if not held:
+        WEIGHTS_FILE.write_text(json.dumps(weights, indent=0) + "\n", "utf-8")
 
 
 if __name__ == "__main__":

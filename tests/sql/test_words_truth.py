@@ -9,7 +9,7 @@ from collections import defaultdict
 import pytest
 
 from otherwords import describe
-from otherwords.sql.describing import word
+from otherwords.sql.describing import STYLES, word
 from otherwords.sql.inputs.prepare import prepare
 from otherwords.sql.meaning.reader import read
 from otherwords.sql.meaning.terms import Junction
@@ -95,22 +95,34 @@ def test_queries_with_the_same_text_have_the_same_result(database):
     assert [text for text, found in results.items() if len(found) > 1] == []
 
 
-def test_every_wording_states_every_literal_and_value():
-    inputs = prepare(
-        "SELECT name FROM singer WHERE age > 30 AND country = 'Peru' ORDER BY fee", rows=[("Ana",), ("Li",)]
-    )
-    statements, ranker = read(inputs.statements, inputs.schema, None), Ranker()
-    texts = {word(statements, inputs, "answer", ranker).traced()[0]}
-    for point, options in ranker.offered.items():
-        for option in options:
-            text, trace = word(statements, inputs, "answer", Ranker(forced={point: option})).traced()
-            assert sorted(item.text for item in trace) == ["30", "Ana", "Li", "Peru"]
+@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize(
+    ("sql", "rows", "values"),
+    [
+        ("SELECT name FROM singer WHERE age > 30 AND country = 'Peru' ORDER BY fee", [], ["30", "Peru"]),
+        ("SELECT age FROM singer WHERE name = 'Ana Li'", [(41,)], ["41", "Ana Li"]),
+        ("SELECT count(*) FROM singer WHERE fee < 20.5 AND voice = 'alto'", [(7,)], ["20.5", "7", "alto"]),
+        ("SELECT name FROM singer WHERE fee = 9 ORDER BY songs DESC LIMIT 1", [("Ana",)], ["9", "Ana"]),
+    ],
+)
+def test_every_wording_states_every_literal_and_value(sql, rows, values, style):
+    inputs = prepare(sql, rows=rows)
+    statements, ranker = read(inputs.statements, inputs.schema, None), Ranker({})
+    texts = {word(statements, inputs, style, ranker).traced()[0]}
+    for point, choice in ranker.choices.items():
+        for option in choice.options:
+            text, trace = word(statements, inputs, style, Ranker({}, forced={point: option})).traced()
+            assert sorted(item.text for item in trace) == values
             texts.add(text)
-    assert len(texts) > 4
+    assert len(texts) > 2
 
 
-def test_the_ranker_takes_the_best_option_for_its_context():
-    weights = {"sign=above": 1.0, "sign=over|caption": 2.0}
-    assert Ranker(("answer",), weights).pick("sign", "beyond", "above", "over") == "above"
-    assert Ranker(("caption",), weights).pick("sign", "beyond", "above", "over") == "over"
-    assert fitted_weights()
+def test_the_ranker_takes_the_best_option_for_its_cues():
+    weights, options = (
+        {"sign": {"above": {"always": 1.0}, "over": {"size": 2.0}}},
+        ("beyond", "above", "over"),
+    )
+    assert Ranker(weights).pick("sign", options) == "above"
+    assert Ranker(weights).pick("sign", options, ["size"]) == "over"
+    assert Ranker(weights, ("size",)).pick("sign", options) == "over"
+    assert set(fitted_weights()) == set(STYLES)

@@ -12,9 +12,9 @@ from otherwords.sql.notes.finding import find_notes
 from otherwords.sql.notes.note import Note
 from otherwords.sql.parsing import TOO_DEEP
 from otherwords.sql.result import Result
-from otherwords.sql.wording import changes, responses
+from otherwords.sql.wording import changes, cues, responses
 from otherwords.sql.wording.english import listed, spaced
-from otherwords.sql.wording.ranker import Ranker
+from otherwords.sql.wording.ranker import Ranker, fitted_weights
 from otherwords.sql.wording.voice import MARK, Voice
 
 STYLES = ("answer", "caption")
@@ -54,18 +54,16 @@ def _cut_note(result: Result | None) -> list[Note]:
 
 
 def ranker_for(statements: list[Statement], inputs: Inputs, style: str) -> Ranker:
-    query, shape = statements[-1], responses.shape(inputs.result)
-    kind = [name for name in ("where", "group", "limit") if getattr(query, name, None)]
-    return Ranker((f"{style} {shape}", " ".join((style, shape, "with", *kind))))
+    return Ranker(fitted_weights()[style], cues.of_case(statements[-1], inputs.result))
 
 
 def word(statements: list[Statement], inputs: Inputs, style: str, ranker: Ranker) -> Draft:
     """The wording that `ranker` likes best. Of several statements, the result belongs to the last."""
-    voice = Voice(inputs.schema, inputs.glossary, ranker)
+    voice = Voice(inputs.schema, inputs.glossary, ranker, is_terse=style == "caption")
     *earlier, last = statements
     if isinstance(last, Query):
         changes.say_as_steps(voice, earlier, "earlier statement")
-        lead = responses.respond(voice, last, inputs.result, style)
+        lead = responses.respond(voice, last, inputs.result)
     elif earlier:
         changes.say_as_steps(voice, statements, "statement")
         lead = "This script has several statements."

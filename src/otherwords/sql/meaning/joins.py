@@ -125,6 +125,9 @@ def _looks_like_key(child: Column, parent: Column, to_one: bool) -> bool:
         return is_named or to_one
     if is_named and _stems(words) == _stems((*table_words(parent.source.name), *parent_words)):
         return True
+    shorter, longer = sorted((words, parent_words), key=len)
+    if len(shorter) > 1 and shorter[-1] == "ID" and longer[: len(shorter)] == shorter:  # `team_id_old`
+        return True
     has_step = bool(child.source.step or parent.source.step)
     return to_one and is_named and (has_step or not is_row_key(child))
 

@@ -3,10 +3,30 @@
 from dataclasses import replace
 
 from otherwords.sql.meaning.joins import is_row_key
-from otherwords.sql.meaning.terms import Aggregate, Call, Column, Frame, Literal, Term, Window, conjuncts
+from otherwords.sql.meaning.terms import (
+    Aggregate,
+    Call,
+    Column,
+    Frame,
+    Literal,
+    Term,
+    Window,
+    columns_in,
+    conjuncts,
+)
+from otherwords.sql.notes.proofs import Keys, rejects_null
 from otherwords.sql.wording import conditions, ordering, quantities
-from otherwords.sql.wording.english import bare, is_countable, is_plural, listed, plural, singular, spaced
-from otherwords.sql.wording.names import Noun, is_temporal
+from otherwords.sql.wording.english import (
+    bare,
+    indefinite,
+    is_countable,
+    is_plural,
+    listed,
+    plural,
+    singular,
+    spaced,
+)
+from otherwords.sql.wording.names import Noun, entry_for, is_a_size, is_temporal, tally
 from otherwords.sql.wording.stage import Stage
 
 
@@ -18,18 +38,48 @@ def counted(stage: Stage, term: Aggregate) -> Noun | None:
     if not isinstance(column, Column) or stage.is_outer(column.source):
         return None
     if term.distinct:
-        if not is_row_key(column):
+        if not (is_row_key(column) and _is_always_there(stage, column)):
             return None
         rows, different = stage.noun(column.source), different_word(stage)
         return Noun(f"{different} {rows.one}", f"{different} {rows.many}")
-    is_always_there = is_row_key(column) or (column.declared and not column.declared.nullable)
-    is_joined = any(column in (link.child_column, link.parent_column) for link in stage.joins.links)
-    if not (is_always_there or is_joined or column in stage.select.group):
+    if not (_is_always_there(stage, column) or (column in stage.select.group and not stage.voice.shows_null)):
         return None
     if column.source in stage.joins.optional:
         is_grain = all(stage.joins.is_single(column.source, source) for source in stage.nouns)
         return stage.noun(column.source) if is_grain else None
     return stage.counted()
+
+
+def _is_always_there(stage: Stage, column: Column) -> bool:
+    """Whether no row that counts has a NULL there. A UNIQUE column may have many."""
+    joins, table = stage.joins, column.source and column.source.table
+    if table and table.primary_key:
+        is_key = column.key in map(str.casefold, table.primary_key)
+    else:
+        is_key = is_row_key(column) and not (table and table.unique)
+    is_joined = any(
+        column in (link.child_column, link.parent_column)
+        and (column.source in joins.optional or not joins.optional.keys() & {link.child, link.parent})
+        for link in joins.links
+    )
+    is_tested = any(rejects_null(test, column) for test in joins.conditions)
+    return is_key or is_joined or is_tested or bool(column.declared and not column.declared.nullable)
+
+
+def repeats(stage: Stage, terms: list[Aggregate]) -> list[str]:
+    """A remark if a join makes a sum or an average take in a row several times."""
+    joins = stage.joins
+    added = [t.argument for t in terms if t.function in ("sum", "avg") and t.argument and not t.distinct]
+    for argument in added if joins.links else ():
+        sources = stage.sources_of(argument)
+        if len(sources) != 1 or any(column.source is None for column in columns_in(argument)):
+            continue
+        paths = joins.paths(sources[0])
+        for other in Keys(None).undetermined(stage.select, sources, stage.select.group):
+            link = paths[other][-1] if other in paths and other not in joins.absent else None
+            if link and link.to_one and link.child is other and not joins.is_single(sources[0], other):
+                return [f"counted once per {stage.noun(other).one}"]
+    return []
 
 
 def different_word(stage: Stage) -> str:
@@ -58,7 +108,10 @@ def adjective(stage: Stage, term: Aggregate) -> str | None:
         if is_temporal(argument, stage.name(argument)):
             return "latest" if is_max else "earliest"
         words = ("maximum", "highest") if is_max else ("minimum", "lowest")
-        return words[stage.voice.pick("extreme", "maximum", "highest") == "highest"]
+        return words[
+            stage.voice.pick("extreme", "maximum", "highest", cues=["size" * is_a_size(stage.name(argument))])
+            == "highest"
+        ]
     return {"sum": "total", "avg": "average"}.get(term.function)
 
 
@@ -89,9 +142,14 @@ def _unfiltered(stage: Stage, term: Aggregate, argument: Term) -> str:
         if term.distinct and term.function == "count":
             name = name.removesuffix(" ID")
         if word := adjective(stage, term):
+            is_tally = tally(name) == name and not entry_for(argument, stage.voice.glossary).unit
+            if is_tally and (term.function in ("min", "max") or stage.voice.prefers("number of things")):
+                name = f"number of {name}"
             return (
                 f"the combined {name}" if word in name.split() and word == "total" else f"the {word} {name}"
             )
+        if term.function == "count" and not (term.distinct or stage.joins.optional):
+            return f"the number of {stage.counted().many} with {indefinite(f'known {name}')}"
         values = spaced(different, values_of(name))
     else:
         values = quantities.operand(stage, argument)

@@ -16,9 +16,9 @@ from otherwords.sql.meaning.terms import (
     Term,
     columns_in,
 )
-from otherwords.sql.wording import quantities, queries
+from otherwords.sql.wording import cues, quantities, queries
 from otherwords.sql.wording.english import is_plural, listed, n_words, possessive
-from otherwords.sql.wording.names import entry_for, is_temporal
+from otherwords.sql.wording.names import entry_for, is_a_size, is_temporal
 from otherwords.sql.wording.periods import named_part, period
 from otherwords.sql.wording.stage import Stage
 
@@ -33,6 +33,10 @@ _SPELLED = {
     "<": "less than",
     ">=": "greater than or equal to",
     "<=": "less than or equal to",
+}
+_STRICT = {  # The last is only for sizes.
+    ">": ("greater than", "above", "higher than", "over", "larger than"),
+    "<": ("less than", "below", "lower than", "under", "smaller than"),
 }
 COUNTS = {"=": "exactly", ">": "more than", ">=": "at least", "<": "fewer than", "<=": "at most"}
 
@@ -164,10 +168,13 @@ def _compared(stage: Stage, test: Comparison, value: str) -> Claim:
     if _is_moment(stage, test):
         is_year = re.fullmatch(r"\d{4}", str(getattr(right, "value", "")))
         return Claim(f"{(_PERIODS if is_year else _TEMPORAL)[operator]} {value}")
-    if operator == ">":
-        return Claim(f"{stage.voice.pick('greater', 'greater than', 'above', 'higher than', 'over')} {value}")
-    if operator == "<":
-        return Claim(f"{stage.voice.pick('less', 'less than', 'below', 'lower than', 'under')} {value}")
+    if operator in _STRICT:
+        is_size = isinstance(test.left, Column) and is_a_size(stage.name(test.left))
+        kinds = ["size" * is_size, "number" if quantities.is_number(right) else "other"]
+        words = _STRICT[operator][: None if is_size else -1]
+        return Claim(
+            f"{stage.voice.pick('greater' if operator == '>' else 'less', *words, cues=kinds)} {value}"
+        )
     return Claim(f"{COUNTS[operator]} {value}", having="{1} of {2}")
 
 
@@ -181,11 +188,12 @@ def _equal_pattern(stage: Stage, test: Comparison) -> str:
     ):
         return ""
     if isinstance(right.value, str):
-        return stage.voice.pick("with a text", "the {0} {2}", "{0} {2}")
+        name = stage.name(test.left) if isinstance(test.left, Column) else ""
+        return stage.voice.pick("with a text", "{0} {2}", "the {0} {2}", cues=cues.of_name(name))
     is_amount = not isinstance(test.left, Column) or not re.search(
         r"\b(ID|number|code|year|key)$", stage.name(test.left)
     )
-    return "{1} of {2}" if is_amount else "{0} {2}"
+    return "{1} of {2}" if is_amount and not stage.voice.tersely("bare amount") else "{0} {2}"
 
 
 def _is_day(term: Term) -> bool:

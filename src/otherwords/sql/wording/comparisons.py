@@ -6,12 +6,23 @@ import re
 
 from otherwords.sql.meaning.statements import Source
 from otherwords.sql.meaning.terms import Aggregate, Column, Comparison, Exists, Literal, Subquery, Term
-from otherwords.sql.wording import aggregates, claims, idioms, quantities
+from otherwords.sql.wording import aggregates, claims, cues, idioms, quantities
 from otherwords.sql.wording.english import bare, indefinite, is_plural, singular, spaced
 from otherwords.sql.wording.names import Noun, entry_for, tally
 from otherwords.sql.wording.stage import Predicate, Stage
 
 _TRUE, _FALSE = ("1", "t", "y", "true", "yes"), ("0", "f", "n", "false", "no")
+_STATES = {
+    "active",
+    "available",
+    "approved",
+    "archived",
+    "cancelled",
+    "deleted",
+    "discontinued",
+    "enabled",
+    "verified",
+}
 # The singular and the participle of each verb.
 _VERBS = {
     "is": ("is", ""),
@@ -34,8 +45,11 @@ def predicate(stage: Stage, test: Comparison, owner: Source | None) -> Predicate
     found = Predicate(f"{text} {rest}", name and f"whose {name} {rest}", complement=claim.complement)
     inner = (part for term in test.right if isinstance(term, Subquery) for part in term.walk())
     found.is_open = any(isinstance(part, Comparison | Exists) for part in inner) and not rest.endswith('"')
+    if isinstance(subject, Subquery) and owner:
+        _say_related_amount(stage, test, text, stage.noun(owner).one, found)
     if name:
-        usual = "" if claim.negated else spaced("{1}", _VERBS[claim.verb][1], "{2}")
+        is_terse = claim.having is None and stage.voice.tersely("no article", cues.of_name(name))
+        usual = "" if claim.negated else spaced("{0}" if is_terse else "{1}", _VERBS[claim.verb][1], "{2}")
         pattern = usual if claim.having is None else claim.having
         found.having = pattern.format(name, indefinite(name), claim.complement)
         if not _say_amount(stage, test, subject, name, found) and isinstance(subject, Column):
@@ -64,10 +78,21 @@ def _say_amount(stage: Stage, test: Comparison, subject: Term, name: str, found:
     is_plain = test.operator in (*claims.COUNTS, "between") and not test.negated and subject is test.left
     if not (things and is_plain and all(map(quantities.is_number, test.right))):
         return False
-    word = claims.COUNTS.get(test.operator)
-    amount = f"{word} {quantities.say(stage, test.right[0], subject)}" if word else found.complement
-    found.having, found.relative = f"{amount} {things.form(test.right != (Literal(1),))}", ""
+    found.having, found.relative = _amount(stage, test, things, found.complement), ""
     return True
+
+
+def _say_related_amount(stage: Stage, test: Comparison, count: str, owner: str, found: Predicate) -> None:
+    """`with more than 2 orders`, for `the number of orders of that customer`."""
+    match = re.fullmatch(rf"the number of ([\w ]+) of that {re.escape(owner)}", count)
+    if match and test.operator in claims.COUNTS and quantities.is_number(test.right[0]):
+        found.having = _amount(stage, test, Noun(singular(match[1]), match[1]), found.complement)
+
+
+def _amount(stage: Stage, test: Comparison, things: Noun, complement: str) -> str:
+    word, is_one = claims.COUNTS.get(test.operator), test.right == (Literal(1),)
+    number = stage.voice.literal("one") if is_one else quantities.say(stage, test.right[0], test.left)
+    return f"{f'{word} {number}' if word else complement} {things.form(not is_one)}"
 
 
 def _say_briefly(
@@ -83,6 +108,7 @@ def _say_briefly(
         return
     name, noun, truth = stage.own_name(column), stage.noun(column.source).one, _truth(test)
     is_own = column.source is (owner or stage.subject)
+    name = f"is {name}" if truth is not None and name in _STATES else name
     if truth is not None and (flag := re.fullmatch(r"(is|has) (.+)", name)):
         verb, rest = flag.groups()
         text = (
@@ -96,10 +122,25 @@ def _say_briefly(
             kind, text = idioms.idiom(stage, test, column, name, claim.complement) or ("", "")
         if kind and is_own and stage.voice.pick(f"idiom of {kind}", "yes", "no") == "yes":
             found.idiom = text
+            found.proper_name = claim.complement * (kind in ("name", "title") and test.operator == "=")
         elif kind in ("age", "place") and not is_own:
             found.relative, found.having, found.complement = f"whose {noun} is {text}", "", ""
         elif kind == "name" and not is_own and idioms.is_place(noun, test):
             found.idiom = f"in {claim.complement}"
+        elif (
+            kind == "name"
+            and not is_own
+            and (tie := idioms.affiliation(noun, test, claim.complement))
+            and _is_direct(stage, owner, column.source)
+        ):
+            found.idiom = tie[1]
+        elif kind in ("name", "title") and not is_own and test.operator == "=":
+            form = stage.voice.pick("name of another", "{0} {1} {2}", "{0} {2}", "the {0} {2}")
+            found.having = form.format(noun, kind, claim.complement) if name == kind else found.having
+
+
+def _is_direct(stage: Stage, child: Source, parent: Source) -> bool:
+    return any(link.child is child and link.parent is parent for link in stage.joins.links)
 
 
 def _truth(test: Comparison) -> bool | None:

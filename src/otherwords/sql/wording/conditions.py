@@ -5,11 +5,13 @@ from dataclasses import replace
 
 from otherwords.sql.meaning.statements import Source
 from otherwords.sql.meaning.terms import Arithmetic, Comparison, Exists, Junction, Literal, Parameter, Term
-from otherwords.sql.wording import comparisons, idioms, relations
+from otherwords.sql.wording import comparisons, cues, idioms, relations
 from otherwords.sql.wording.english import listed, spaced
 from otherwords.sql.wording.names import is_person
 from otherwords.sql.wording.periods import period
 from otherwords.sql.wording.stage import Predicate, Stage
+
+_FORMS = ("other than", "containing", "starting with", "between", "at least", "a known")
 
 
 def clause(stage: Stage, condition: Term) -> str:
@@ -39,7 +41,7 @@ def predicates(
     nested, found = len(merged) > 1 or not alone, []
     if len(merged) > 1 and (named := idioms.full_name(stage, merged, owner)):
         merged = [test for test in merged if test not in named[0]]
-        found.append(Predicate(f"the {stage.noun(owner).one} is {named[1]}", idiom=named[1], state=named[1]))
+        found.append(named[1])
     with stage.about(owner):
         said = [_said(stage, condition, owner, nested=nested) for condition in merged]
     for predicate in said:
@@ -66,12 +68,22 @@ def _joined(stage: Stage, found: list[Predicate], many: bool, noun: str) -> str:
             if havings[0].startswith(("a ", "an "))
             else "condition"
         )
-        if pick(kind, "whose", "with") == "with":
-            return f"with {listed(havings)}"
+        link = pick(
+            kind,
+            "with",
+            "whose",
+            "that have",
+            cues=[cues.length("condition", havings[0]), *(form for form in _FORMS if form in havings[0])],
+        )
+        if link != "whose":
+            verb = f"{'who' if is_person(noun) else 'that'} {'have' if many else 'has'}"
+            return f"{'with' if link == 'with' else verb} {listed(havings)}"
     elif all(havings) and not any(p.relative for p in found):
         kind = "absence" if havings[0].startswith("no ") else "relation"
-        if len(found) > 1 or pick(kind, "with", "that have") == "with":
+        if len(found) > 1 or pick(kind, "with", "that have", cues=["person" * is_person(noun)]) == "with":
             return f"with {listed(havings, 'and with')}"
+    elif all(havings) and not any(p.is_open for p in found[:-1]) and stage.voice.prefers("one with"):
+        return f"with {listed(havings)}"
     texts = [_relative(p, many, "who" if is_person(noun) else "that") for p in found]
     if all(text.startswith("where ") for text in texts) or any(text.startswith("where (") for text in texts):
         return f"where {listed([p.clause for p in found])}"

@@ -37,6 +37,7 @@ _SINGULAR = {many: one for one, many in _IRREGULAR.items()}
 _MASS = {"data", "information", "info", "staff", "equipment", "software", "feedback", "inventory", "history"}
 _MASS |= {"weather", "music", "furniture", "stock", "media", "metadata", "personnel", "research", "money"}
 _PREPOSITIONS = {"of", "in", "on", "at", "by", "to", "from", "for", "with", "per"}
+_SPANS = {"years", "months", "weeks", "days", "hours", "minutes"}
 _PARTICIPLE = re.compile(
     r".{2,}[^e]ed|sold|paid|built|born|won|lost|sent|made|held|taken|given|written|spent|due"
 )
@@ -46,6 +47,8 @@ def _head(words: list[str]) -> int:
     """The noun that takes the plural: `date of birth`, `date created`, `address line 1`."""
     if words[0] in ("date", "time") and any(map(_PARTICIPLE.fullmatch, words[1:])):
         return 0
+    if len(words) > 1 and words[-2] in _SPANS and words[-1].endswith("ing"):
+        return len(words) - 2
     end = next((i for i, word in enumerate(words) if i and word.lower() in _PREPOSITIONS), len(words))
     while end > 1 and (_PARTICIPLE.fullmatch(words[end - 1]) or words[end - 1].startswith("(")):
         end -= 1
@@ -93,6 +96,12 @@ def plural(noun: str) -> str:
     return " ".join(words)
 
 
+def is_invariant(noun: str) -> bool:
+    """Whether the plural is the singular: `aircraft`."""
+    last = noun.rpartition(" ")[2]
+    return _IRREGULAR.get(last) == last
+
+
 def singular(noun: str) -> str:
     """
     >>> [singular(noun) for noun in ("cities", "movies", "people", "status", "classes", "courses")]
@@ -113,7 +122,8 @@ def indefinite(noun: str) -> str:
     >>> [indefinite(noun) for noun in ("age", "user", "hour", "ID", "SKU", "sales")]
     ['an age', 'a user', 'an hour', 'an ID', 'an SKU', 'sales']
     """
-    if is_plural(noun):
+    words = noun.split() or [""]
+    if is_plural(noun) or words[_head(words)] in _MASS:
         return noun
     if noun.startswith("other "):
         return f"an{noun}"

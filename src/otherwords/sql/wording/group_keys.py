@@ -6,8 +6,8 @@ from otherwords.sql.meaning.joins import is_row_key
 from otherwords.sql.meaning.statements import Source
 from otherwords.sql.meaning.terms import Column, Term
 from otherwords.sql.wording import aggregates, outputs, quantities
-from otherwords.sql.wording.english import bare, listed
-from otherwords.sql.wording.names import Noun
+from otherwords.sql.wording.english import bare, listed, plural, singular
+from otherwords.sql.wording.names import Noun, words
 from otherwords.sql.wording.stage import Stage
 from otherwords.sql.wording.voice import Section
 
@@ -35,6 +35,23 @@ def entity(stage: Stage) -> Source | None:
     return None
 
 
+def see_through_junction(stage: Stage, entity: Source) -> None:
+    """An actor's `film actors` are its `films`, if that table's key is the pair."""
+    junction = stage.grain
+    table = junction.table if junction and junction is not entity and len(stage.nouns) == 2 else None
+    if junction is None or table is None or len(table.primary_key) != 2:
+        return
+    keys = [
+        key for key in table.foreign_keys if len(key.columns) == 1 and key.columns[0] in table.primary_key
+    ]
+    others = [key.table for key in keys if key.table.casefold() != entity.name.casefold()]
+    linked = {link.child_column for link in stage.joins.links if link.child_column.name in table.primary_key}
+    if len(keys) == 2 and len(others) == 1 and linked == {c for c in stage.columns if c.source is junction}:
+        other = Noun(name := singular(words(others[0])), plural(name))
+        if other.one in stage.noun(junction).one.split():
+            stage.nouns[junction] = other
+
+
 def of_entity(stage: Stage, item: outputs.Item, source: Source) -> outputs.Item:
     """Beside `for each department`, its columns need no qualifier."""
     if not (item.is_name and isinstance(item.term, Column) and item.term.key != "*"):
@@ -52,6 +69,8 @@ def noun(stage: Stage, shown: list[outputs.Item]) -> Noun:
         item = next((item for item in shown if stage.joins.same(item.term, key)), None)
         text = item.text if item else quantities.operand(stage, key)
         name = bare(text) if text.startswith("the ") else f"value of {text}"
+        if name in ("name", "title") and isinstance(key, Column) and key.source and not key.source.step:
+            name = f"{stage.noun(key.source).one} {name}"
         name = f'"{name}" value' if name.startswith(("is ", "has ")) else name
         names.append(name.removeprefix("start of the ").replace("date part of", "day of"))
     if len(names) > _MANY_KEYS:

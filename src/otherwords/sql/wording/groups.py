@@ -19,6 +19,8 @@ class Grouped:
     def __init__(self, stage: Stage, *, single: bool | None, is_step: bool):
         select = stage.select
         self.stage, self.entity = stage, group_keys.entity(stage)
+        if self.entity:
+            group_keys.see_through_junction(stage, self.entity)
         nodes = (*select.outputs, *select.having, *select.order)
         self.measures = list(dict.fromkeys(term for node in nodes for term in aggregates_in(node)))
         owner = self.entity or next(iter(stage.sources_of(*select.group)), stage.subject)
@@ -40,6 +42,10 @@ class Grouped:
         if self.entity is self.stage.subject and self.entity and not self.measures and not self.top:
             self.having = modifiers
             return True
+        is_ranked_by_rows = self.top and self.top.after.endswith(f" {noun.many}") and not self.having.many
+        if self.top and is_ranked_by_rows and len(self.measures) == 1 and modifiers.many:
+            self.top = self.top._replace(after=f"{self.top.after} {modifiers.many}")
+            return True
         if self.top or len(self.measures) != 1 or not modifiers.many or not self.having.many.endswith(noun):
             return False
         modifier = modifiers.form(not self.having.many.endswith(noun.one))
@@ -48,11 +54,14 @@ class Grouped:
 
     def phrase(self) -> Phrase:
         stage, select, top = self.stage, self.stage.select, self.top
-        phrase = Phrase(self._groups(), self.many, is_list=self.many, is_in_order=not self.keys)
+        phrase = Phrase(
+            self._groups(), self.many, is_list=self.many, is_in_order=not self.keys, is_top=bool(top)
+        )
         phrase.labels = [item.label for item in self.items]
         phrase.remarks = [f"out of those {self.having.many}"] if top and self.having.many else []
         phrase.remarks += [
             *self.rows.remarks,
+            *aggregates.repeats(stage, self.measures),
             *group_keys.subtotals(stage),
             *["without repeats"] * select.distinct,
         ]
@@ -71,6 +80,9 @@ class Grouped:
         else:
             self._say_measures_of_each(phrase)
         phrase.scope = "" if self.is_filter_said else self.rows.scope(spaced(phrase.text, self.having.many))
+        is_idle = phrase.scope and not self.rows.is_filtered and not stage.outer
+        if is_idle and self.measures and stage.voice.tersely("rows unsaid"):
+            phrase.scope = ""
         return phrase
 
     def _groups(self, article: str = "the") -> str:
@@ -83,7 +95,9 @@ class Grouped:
 
     def _of_rows(self) -> str:
         self.is_filter_said = True
-        return f"of the {self.rows.text()}" if self.rows.scope(self.noun.one) else ""
+        is_said = not self.rows.scope(self.noun.one)
+        is_said = is_said or rows.goes_without_saying(self.stage, self.rows, self.stage.select.group[0])
+        return "" if is_said else f"of the {self.rows.text()}"
 
     def _say_keys(self, phrase: Phrase) -> None:
         select, top, key = self.stage.select, self.top, self.stage.select.group[0]
@@ -120,6 +134,13 @@ class Grouped:
         asked = outputs.named(self.stage, self.others)
         if not (self.top and self.keys):
             phrase.text, phrase.is_plural = f"{asked} for {self._groups()}", outputs.are_plural(self.others)
+            rest = [item for item in self.others if self.top and item.term != self.stage.select.order[0].term]
+            if (
+                len(self.others) == 2
+                and [item.label for item in rest] in (["name"], ["title"])
+                and "(as " not in asked
+            ):
+                phrase.ranked = self._groups()
         elif [item.term for item in self.others] == [self.stage.select.order[0].term] and "(as " not in asked:
             phrase.ranked = phrase.text
             phrase.text += f", along with {'those figures' if self.many else 'that figure'}"

@@ -4,11 +4,11 @@ import re
 from itertools import permutations
 
 from otherwords.sql.meaning.statements import Source
-from otherwords.sql.meaning.terms import Column, Comparison, Literal, Term
+from otherwords.sql.meaning.terms import Column, Comparison, Literal, Term, columns_in
 from otherwords.sql.wording import outputs, quantities
 from otherwords.sql.wording.english import spaced
 from otherwords.sql.wording.names import is_person
-from otherwords.sql.wording.stage import Stage
+from otherwords.sql.wording.stage import Predicate, Stage
 
 _AGES = {
     "=": "aged {}",
@@ -18,6 +18,18 @@ _AGES = {
     "<=": "aged {} or younger",
 }
 _PLACES = {"country", "city", "state", "continent", "region", "county", "district", "location", "building"}
+_AFFILIATIONS = {
+    **{
+        kind: f"in the {{}} {kind}"
+        for kind in ("department", "league", "industry", "genre", "category", "semester")
+    },
+    **dict.fromkeys(("artist", "author"), "by {}"),
+    "writer": "written by {}",
+    "director": "directed by {}",
+    "publisher": "published by {}",
+    "manufacturer": "made by {}",
+    "hometown": "from {}",
+}
 _EVENTS = {
     "year": "",
     "date": "",
@@ -46,27 +58,45 @@ def idiom(
         return "age", _AGES[operator].format(quantities.say(stage, test.right[0], column))
     participle = re.fullmatch(r"(?:date|time) (\w+ed)|(\w+ed) (?:date|time)", name)
     event = participle[participle.lastindex or 0] if participle else _EVENTS.get(name)
+    if any(map(columns_in, test.right)):  # What follows an idiom would seem to be said of that column.
+        return None
+    if event and complement.startswith("between "):
+        return "time", f"{event} {complement}"
     if event is not None and (when := _when(test, name, complement)):
-        return "time", spaced(event or "from" * (not when.startswith(("in ", "on "))), when)
+        return "time", spaced(event or "dated" * (not when.startswith(("in ", "on "))), when)
     is_text = all(
         isinstance(term, Literal) and isinstance(term.value, str) and term.value for term in test.right
     )
     if not (is_text and operator in ("=", "in") and column is test.left):
         return None
-    if name in ("name", "title"):
+    if name == "name" or (name == "title" and not is_person(stage.noun(column.source).one)):
         return name, f"{name}d {complement}"
+    if name == stage.noun(column.source).one and operator == "=" and is_proper(test):
+        return "name", f"named {complement}"
     if agent := re.fullmatch(r'"(\w+(?:ed|en) (?:by|to))" value', name):
         return "agent", f"{agent[1]} {complement}"
+    if found := affiliation(name.removesuffix(" name"), test, complement):
+        return found
     if is_place(name.removesuffix(" name"), test):
         is_origin = name.startswith("country") and is_person(stage.noun(stage.subject).one)
         return "place", f"{'from' if is_origin else 'in'} {complement}"
     return None
 
 
+def affiliation(kind: str, test: Comparison, name: str) -> tuple[str, str] | None:
+    """`in the Sales department`, `by Ada Byron`."""
+    if test.operator != "=" or kind not in _AFFILIATIONS or not is_proper(test):
+        return None
+    is_echo = kind in str(getattr(test.right[0], "value", "")).lower()
+    return None if is_echo else ("affiliation", _AFFILIATIONS[kind].format(name))
+
+
 def is_place(kind: str, test: Comparison) -> bool:
-    return kind in _PLACES and all(
-        re.match(r"[A-Z].", str(getattr(term, "value", ""))) for term in test.right
-    )
+    return kind in _PLACES and is_proper(test)
+
+
+def is_proper(test: Comparison) -> bool:
+    return all(re.match(r"[A-Z].", str(getattr(term, "value", ""))) for term in test.right)
 
 
 def _when(test: Comparison, name: str, complement: str) -> str | None:
@@ -79,21 +109,26 @@ def _when(test: Comparison, name: str, complement: str) -> str | None:
     return None
 
 
-def full_name(stage: Stage, tests: list[Term], owner: Source | None) -> tuple[list[Term], str] | None:
-    """The tests of a first and a last name, and `named Ada Byron`."""
+def full_name(stage: Stage, tests: list[Term], owner: Source | None) -> tuple[list[Term], Predicate] | None:
+    """The tests of a first and a last name, and `named Ada Byron` or `with the author Ada Byron`."""
     names = {
-        stage.name(test.left, owner): test
+        (test.left.source, stage.name(test.left, test.left.source)): test
         for test in tests
         if isinstance(test, Comparison)
         and test.operator == "="
         and isinstance(test.left, Column)
         and owner
-        and test.left.source is owner
+        and test.left.source in stage.nouns
         and isinstance(test.right[0], Literal)
         and re.fullmatch(r"[A-Z][^\W\d]+", str(test.right[0].value))
     }
-    pair = next((pair for pair in permutations(names, 2) if outputs.is_full_name(*pair)), None)
-    if pair is None:
-        return None
-    first, last = (stage.voice.literal(str(getattr(names[name].right[0], "value", ""))) for name in pair)
-    return [names[name] for name in pair], f"named {first} {last}"
+    for (source, first), (other, last) in permutations(names, 2):
+        if source is other and outputs.is_full_name(first, last):
+            pair = [names[source, first], names[source, last]]
+            name = " ".join(stage.voice.literal(str(getattr(test.right[0], "value", ""))) for test in pair)
+            noun = stage.noun(source).one
+            clause, named = f"the {noun} is named {name}", f"named {name}"
+            if source is owner:
+                return [*pair], Predicate(clause, idiom=named, state=named, proper_name=name)
+            return [*pair], Predicate(clause, f"whose {noun} is {named}", f"{noun} {name}")
+    return None

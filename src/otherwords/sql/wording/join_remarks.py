@@ -24,13 +24,20 @@ def remarks(stage: Stage, subject: Source | None) -> list[str]:
             is_tied = any(stage.home(test) is None and _mentions(test, source) for test in joins.conditions)
             one = stage.noun(source).one
             found.append(f"pairing each {stage.noun(subject).one} with every {'such ' * is_tied}{one}")
-    matches = [_match(stage, link) for link in joins.links if not link.is_key]
-    found += [f"matching {listed(matches)}"] if matches else []
+    found += _matches(stage, subject, [link for link in joins.links if not link.is_key])
     return found + [_outer(stage, source) for source in joins.sources if source in joins.optional]
 
 
 def _mentions(test: Term, source: Source) -> bool:
     return any(column.source in (source, None) for column in columns_in(test))
+
+
+def _matches(stage: Stage, subject: Source, links: list[Link]) -> list[str]:
+    if len(links) == 1 and subject in (links[0].child, links[0].parent):
+        (link,) = links
+        if (name := stage.name(link.child_column, link.child)) == stage.name(link.parent_column, link.parent):
+            return [f"matched to {stage.noun(link.other(subject)).many} by {name}"]
+    return [f"matching {listed([_match(stage, link) for link in links])}"] if links else []
 
 
 def _match(stage: Stage, link: Link) -> str:

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from otherwords.sql.meaning.statements import Source
 from otherwords.sql.meaning.terms import Column, Literal, Node
-from otherwords.sql.wording import aggregates, ordering, outputs, rows
+from otherwords.sql.wording import aggregates, cues, ordering, outputs, rows
 from otherwords.sql.wording.english import bare, listed, n_words, spaced
+from otherwords.sql.wording.names import is_person
 from otherwords.sql.wording.stage import Phrase, Stage
+
+_NAMED_FIRST = ("department", "genre", "category", "branch", "project", "course", "club", "party", "team")
 
 
 def listing(stage: Stage, *, single: bool | None, is_step: bool) -> Phrase:
@@ -21,7 +24,8 @@ def listing(stage: Stage, *, single: bool | None, is_step: bool) -> Phrase:
         return phrase
     # `the 3 customers with ...` would be wrong if one customer could fill several rows.
     is_countable = select.limit == Literal(1) or _has_one_row_each(stage)
-    top = None if select.distinct or not is_countable else ordering.top(stage, is_row=True)
+    may_repeat = select.distinct and not (single and select.limit == Literal(1) and not select.offset)
+    top = None if may_repeat or not is_countable else ordering.top(stage, is_row=True)
     phrase.remarks = [*found.remarks, *(top.remarks if top else ordering.remarks(stage, select))]
     phrase.none = found.text() * ordering.keeps_some(select)
     if top:
@@ -61,7 +65,7 @@ def _say_top(
     stage: Stage, phrase: Phrase, items: list[outputs.Item], found: rows.Rows, top: ordering.Top
 ) -> None:
     many, first = top.is_plural, stage.select.order[0]
-    phrase.is_list = many
+    phrase.is_list, phrase.is_top = many, True
     if [item.term for item in items] == [first.term] and items[0].is_name:
         which = spaced(top.number, ordering.extreme_word(stage, first.term, first.descending))
         phrase.text = f"the {which} {bare(outputs.named(stage, items, many))} of the {found.text()}"
@@ -74,9 +78,10 @@ def _say_top(
     owners = spaced(
         top.number, top.before, found.text(many) if is_clear else found.noun.form(many), top.after
     )
-    phrase.scope = "" if is_clear else f"among {found.text()}"
+    phrase.scope = "" if is_clear else f"among those {found.modifiers.many}"
     if all(item.is_name for item in items):
         phrase.text = _columns_of(stage, phrase, items, f"the {owners}", many)
+        phrase.owner = f"the {owners}" * (not many and _is_own(stage, items[0]))
     else:
         phrase.text = f"{outputs.named(stage, items)} for the {owners}"
 
@@ -86,7 +91,8 @@ def _say_distinct(
 ) -> None:
     owners = spaced(rows.article(stage, found), found.text())
     if single and len(items) == 1:
-        phrase.text = f"the only {items[0].label} of {owners}"
+        phrase.text = f"the {items[0].label} of {owners}"
+        phrase.is_plural = outputs.are_plural(items)
         return
     asked = spaced(aggregates.different_word(stage), bare(outputs.named(stage, items, many=True)))
     if len(items) > 1 and not outputs.is_full_name(items[0].label, items[-1].label):
@@ -105,7 +111,8 @@ def _say_all(stage: Stage, phrase: Phrase, items: list[outputs.Item], found: row
         phrase.partial = f"{asked} for some {found.text()}"
         phrase.remarks[:0] = ["without repeats"] * stage.select.distinct
         return
-    owners = spaced(rows.article(stage, found) if many else "the", found.text(many))
+    owners = spaced(rows.article(stage, found), found.text()) if many else _the_one(stage, found, items)
+    phrase.owner = owners * (not many and _is_own(stage, items[0]))
     some = spaced(stage.voice.pick("some", "some", "some of the"), found.text()) if many else ""
     phrase.partial = some and _columns_of(stage, phrase, items, some, many)
     phrase.text = _columns_of(stage, phrase, items, owners, many)
@@ -114,6 +121,22 @@ def _say_all(stage: Stage, phrase: Phrase, items: list[outputs.Item], found: row
         if many and found.is_whole and _is_compound(stage, items):
             compound = f"{found.noun.one} {phrase.asked}"
             phrase.text, phrase.partial = f"the {compound}", f"some {compound}"
+
+
+def _the_one(stage: Stage, found: rows.Rows, items: list[outputs.Item]) -> str:
+    """`the singer named Ada Byron`, or just `Ada Byron`."""
+    name, noun = found.proper_name, found.noun.one
+    if not name or any(item.label in ("name", "title", noun) for item in items):
+        return f"the {found.text(False)}"
+    written = stage.voice.plain(name)
+    is_echo, is_proper = noun in written.lower().split(), written[:1].isupper()
+    forms = (
+        ["the {full}"] + ["{name}"] * is_proper + ["the {noun} {name}"] * (not is_echo and noun != "person")
+    )
+    forms += ["the {name} {noun}"] * (is_proper and not is_echo and noun in _NAMED_FIRST)
+    kind = "echo" if is_echo else "person" if is_person(noun) else "thing"
+    form = stage.voice.pick(f"named {kind}", *forms, cues=[cues.length("literal", written)])
+    return form.format(full=found.text(False), name=name, noun=noun)
 
 
 def _is_own(stage: Stage, item: outputs.Item) -> bool:
@@ -128,25 +151,28 @@ def _is_compound(stage: Stage, items: list[outputs.Item]) -> bool:
         return False
     is_named = stage.name(first.term).startswith(f"{noun} ")
     is_short = len(items) == 1 and n_words(noun, first.label) == 2
-    return (is_named or is_short) and stage.voice.pick(
-        f"compound {'named' if is_named else 'made'}", "no", "yes"
-    ) == "yes"
+    return (is_named or is_short) and stage.voice.prefers(
+        f"compound {'named' if is_named else 'made'}", cues.of_name(first.label)
+    )
 
 
 def _columns_of(stage: Stage, phrase: Phrase, items: list[outputs.Item], owners: str, many: bool) -> str:
     own = [item for item in items if _is_own(stage, item)]
     others = [item for item in items if item not in own]
-    phrase.is_plural = outputs.are_plural(own or items, many)
-    if own and others:
-        phrase.is_in_order = False
+    phrase.is_plural = outputs.are_plural(items, many)
+    subject, sources = stage.subject, stage.sources_of(*(item.term for item in others))
+    is_flat = subject and all(stage.joins.is_single(subject, source) for source in sources)
+    if own and others and not (is_flat and stage.voice.prefers("one list of columns")):
+        phrase.is_plural, phrase.is_in_order = outputs.are_plural(own, many), False
         extra = f"{'their' if many else 'the'} {bare(outputs.named(stage, others, many))}"
         return f"{outputs.named(stage, own, many)} of {owners}, along with {extra}"
-    if len(own) == 1 and own[0].label == stage.noun(stage.subject).one and not stage.select.order:
+    if len(items) == len(own) == 1 and own[0].label == stage.noun(stage.subject).one:
         return owners if owners.startswith(("the ", "all ", "some ")) else f"the {owners}"
-    if len(own) == 1 and own[0].label == "details" and getattr(own[0].term, "key", "") == "*":
+    if len(items) == len(own) == 1 and own[0].label == "details" and getattr(own[0].term, "key", "") == "*":
         form = stage.voice.pick(
             "every column", "the details of", "the information about", "all the information for"
         )
         phrase.is_plural = form.endswith("of")
         return f"{form} {owners}"
-    return f"{outputs.named(stage, items, many)} {stage.voice.pick('owner link', 'of', 'for')} {owners}"
+    link = stage.voice.pick("owner link", "of", "for", cues=cues.of_name(items[-1].label))
+    return f"{outputs.named(stage, items, many)} {link} {owners}"

@@ -10,7 +10,8 @@ from otherwords.sql.meaning.scope import definition
 from otherwords.sql.meaning.spelling import is_word, spelled_out
 from otherwords.sql.meaning.statements import Source
 from otherwords.sql.meaning.terms import Aggregate, Call, Column, Term
-from otherwords.sql.wording.english import is_countable, is_plural, plural, singular
+from otherwords.sql.schema import Schema
+from otherwords.sql.wording.english import is_countable, is_plural, n_words, plural, singular
 
 _AMOUNTS = {
     "earnings",
@@ -76,7 +77,12 @@ _LABEL_WORDS = {
     "month",
     "SKU",
     "ISBN",
+    "ssn",
+    "SSN",
 }
+_VAGUE = {"line", "record", "detail", "type", "code", "status", "count", "member", "name", "category", "list"}
+_NOT_TALLIES = _AMOUNTS | {"names", "addresses", "codes", "dates", "notes", "starts", "types", "IDs"}
+_SIZES = ("area", "population", "capacity", "size", "amount", "enrollment", "quantity", "tonnage", "share")
 _SPAN_WORDS = {"number", "total", "average", "per", "of", "duration", "count", "lap"}
 
 
@@ -143,9 +149,24 @@ def _table_noun(name: str, natural_name: str | None) -> Noun:
     if rest and (first in _VERBS or rest[-1] in ("in", "to", "with", "on", "by")):
         return noun(f'"{text}" record')
     is_relation = first in _VERBS or not {"in", "of", "to", "with", "on", "by"}.isdisjoint(rest)
+    if is_relation and first not in _VERBS and is_plural(first):
+        return Noun(singular(text), text)
     if is_relation or not is_countable(text) or text.endswith(("aily", "thly", "rly", "kly")):
         return Noun(f"{text} record", f"{text} records")
     return noun(singular(" ".join([singular(first), *rest]) if len(rest) == 1 and first != "sales" else text))
+
+
+def short_noun(full: Noun, source: Source, schema: Schema) -> Noun | None:
+    """`card` for `customer card` and `user` for `user profile`, if no other table could be meant."""
+    first, _, last = full.one.partition(" ")
+    if source.table is None or not last.isalpha() or source.table.column(last):
+        return None
+    if last in ("detail", "profile") and len(source.table.primary_key) == 1:
+        return None if schema.table(first) or schema.table(plural(first)) else noun(first)
+    if last in _VAGUE or not (schema.table(first) or schema.table(plural(first))):
+        return None
+    n_meant = sum(table.name.casefold().endswith(noun(last)) for table in schema.tables)
+    return noun(last) if n_meant == 1 else None
 
 
 def origin(term: Term) -> Column | None:
@@ -189,9 +210,13 @@ def column_name(column: Column, glossary: Glossary) -> str:
 def _column_name(identifier: str, parts: tuple[str, ...], natural_name: str | None) -> str:
     *start, last = (_natural(identifier, natural_name) or " ".join(parts) or words(identifier)).split()
     if start and last in ("at", "on") and start[-1].endswith("ed"):
+        if len(start) == 1 and start[0] not in _EVENTS:
+            return f"{'time' if last == 'at' else 'date'} {start[0]}"
         return " ".join([*start[:-1], _EVENTS.get(start[-1], start[-1]), "time" if last == "at" else "date"])
     if start and last in _UNITS and start[-1] not in ("in", "per", "of"):
         return " ".join([*start, "in", last])
+    if start and last == "is":
+        return " ".join(start)
     if start == ["number"] and is_plural(last):
         start.append("of")
     if start[:2] == ["number", "of"]:
@@ -236,7 +261,12 @@ def tally(name: str) -> str | None:
     first, _, last = name.partition(" ")
     if last == "count" and is_countable(first):
         return plural(first)
-    return name if not last and is_plural(name) and name not in _AMOUNTS else None
+    is_short = n_words(name) <= 2 and _NOT_TALLIES.isdisjoint((first, last))
+    return name if is_short and is_plural(name) else None
+
+
+def is_a_size(name: str) -> bool:
+    return name.startswith("number of ") or name.endswith(_SIZES)
 
 
 def is_person(noun: str) -> bool:

@@ -1,12 +1,13 @@
 """ORDER BY, LIMIT and OFFSET."""
 
+import re
 from typing import NamedTuple
 
 from otherwords.sql.meaning.statements import Query, Select
 from otherwords.sql.meaning.terms import Aggregate, Call, Column, Literal, Sort, Term
 from otherwords.sql.wording import aggregates, conditions, outputs, quantities
 from otherwords.sql.wording.english import bare, listed, n_words, spaced
-from otherwords.sql.wording.names import is_temporal, origin, tally
+from otherwords.sql.wording.names import is_a_size, is_temporal, origin, tally
 from otherwords.sql.wording.stage import Stage
 
 # The lowest and the highest.
@@ -18,7 +19,7 @@ _SUPERLATIVES = {
     "length": ("shortest", "longest"),
     "population": ("least populous", "most populous"),
 }
-_SIZES = ("area", "population", "capacity", "size", "amount", "enrollment", "quantity", "tonnage", "share")
+_PLACES = ("second", "third", "fourth", "fifth")
 _LONG_KEY = 16
 _ALPHABETICAL = {"name", "title", "surname", "forename", "username", "email", "city", "country"}
 
@@ -40,7 +41,12 @@ def _is_random(term: Term) -> bool:
 def _is_alphabetical(term: Term, name: str) -> bool:
     column = origin(term)
     is_text = column is not None and (column.declared is None or column.declared.kind in ("text", "other"))
-    return is_text and name.rpartition(" ")[2] in _ALPHABETICAL
+    # Spider's schemas, which have natural names, call many a number text.
+    declared = term.declared if isinstance(term, Column) else None
+    is_surely = (
+        declared and declared.kind == "text" and not (declared.natural_name or is_temporal(term, name))
+    )
+    return bool(is_surely) or (is_text and name.rpartition(" ")[2] in _ALPHABETICAL)
 
 
 def _direction(sort: Sort, name: str) -> str:
@@ -74,7 +80,11 @@ def _name(stage: Stage, term: Term) -> str:
     text = quantities.operand(stage, term)
     if n_words(text) > _LONG_KEY:
         return f'"{outputs.define(stage, term, quantities.say(stage, term), "sort key")}"'
-    return bare(text)
+    return (
+        re.sub(r" rounded to \S+ decimal places?$", "", bare(text))
+        if term in (o.term for o in stage.select.outputs)
+        else bare(text)
+    )
 
 
 def keys(stage: Stage, order: tuple[Sort, ...]) -> str:
@@ -102,9 +112,9 @@ def sorted_by(stage: Stage, order: tuple[Sort, ...]) -> str:
     if is_only_output and not isinstance(first.term, Aggregate):
         return f"in {direction} order"
     name = f"the {name}" if name.startswith("number of") else name
-    form = stage.voice.pick(
-        "order", "in {1} order of {0}", "sorted by {0} in {1} order", "ordered by {0} in {1} order"
-    )
+    forms = ["in {1} order of {0}", "sorted by {0} in {1} order", "ordered by {0} in {1} order"]
+    is_usual = stage.voice.is_terse and not (first.descending or stage.select.limit or stage.select.offset)
+    form = stage.voice.pick("order", *forms, *["ordered by {0}"] * is_usual, cues=[direction])
     return form.format(name, direction)
 
 
@@ -124,6 +134,7 @@ def remarks(stage: Stage, query: Query) -> list[str]:
                 amount.replace("the given ", "the parameter ", 1),
                 "",
             )
+        amount = "" if which and rows == "row" else amount
         found.append(spaced("limited to", which, amount, rows, "and any ties" * query.with_ties))
     return found
 
@@ -152,9 +163,20 @@ def keeps_some(select: Select) -> bool:
 def top(stage: Stage, *, is_row: bool) -> Top | None:
     """None if the cut cannot be said as a superlative. `is_row` allows one like `oldest`."""
     query = stage.select
+    if not query.offset:
+        return _first_few(stage, is_row)
+    place = next((word for n, word in enumerate(_PLACES, 1) if query.offset == Literal(n)), None)
+    found = _first_few(stage, is_row) if place and query.limit == Literal(1) else None
+    if found and found.before.endswith(("est", "expensive", "populous")) and is_row:
+        return found._replace(number=stage.voice.literal(str(place)))
+    return None
+
+
+def _first_few(stage: Stage, is_row: bool) -> Top | None:
+    query = stage.select
     if (
         not (query.order and quantities.is_number(query.limit))
-        or query.offset
+        or (len(query.order) > 2 and query.limit != Literal(1))
         or query.percent
         or query.limit == Literal(0)
     ):
@@ -185,15 +207,17 @@ def top(stage: Stage, *, is_row: bool) -> Top | None:
 def extreme(stage: Stage, term: Term, highest: bool, many: bool = False) -> str:
     """`with the highest age`, `with the fewest concerts`."""
     pick = stage.voice.pick
-    with_ = "with" if many else pick("extreme link", "with", "that has")
     rows = aggregates.counted(stage, term) if isinstance(term, Aggregate) and not term.only else None
     name = _name(stage, term)
+    with_ = "with" if many else pick("extreme link", "with", "that has", cues=["rows" * bool(rows)])
     if things := rows.many if rows else tally(name) if isinstance(term, Column) else None:
         point = "rows" if rows else "things"
         most = (
-            pick(f"most {point}", "most", "largest number of")
+            pick(f"most {point}", "most", "largest number of", "highest number of")
             if highest
-            else pick(f"fewest {point}", "fewest", "smallest number of")
+            else pick(
+                f"fewest {point}", "fewest", "smallest number of", *["least number of"] * stage.voice.is_terse
+            )
         )
         return f"{with_} the {most} {things}"
     name = f"value of {name}" if name.startswith("(") else name
@@ -208,6 +232,6 @@ def extreme_word(stage: Stage, term: Term, highest: bool) -> str:
         return "latest" if highest else "earliest"
     if _is_alphabetical(term, name):
         return f"alphabetically {'last' if highest else 'first'}"
-    if name.startswith("number of ") or name.endswith(_SIZES):
+    if is_a_size(name) and stage.voice.pick("size", "largest", "highest") == "largest":
         return "largest" if highest else "smallest"
     return "highest" if highest else "lowest"

@@ -17,7 +17,7 @@ from otherwords.sql.meaning.terms import (
     Term,
 )
 from otherwords.sql.wording import aggregates, quantities
-from otherwords.sql.wording.english import bare, is_plural, listed, n_words, plural
+from otherwords.sql.wording.english import bare, is_invariant, is_plural, listed, n_words, plural
 from otherwords.sql.wording.names import words
 from otherwords.sql.wording.stage import Stage
 from otherwords.sql.wording.voice import MARK, Section
@@ -73,7 +73,9 @@ def _item(stage: Stage, output: Output, keep_aliases: bool, n_outputs: int) -> I
     if alias and (text.startswith(f"the {alias} ") or f" {alias} of " in text):
         return Item(term, text, alias, False)
     if alias is None or (n_outputs == 1 and not keep_aliases and not stage.select.order):
-        return Item(term, text, alias or (bare(text) if is_short else "value"), False)
+        core = bare(text).partition(" rounded to ")[0]
+        is_label = n_words(core) <= _SHORT_LABEL and not MARK.search(core)
+        return Item(term, text, alias or (core if is_label else "value"), False)
     return Item(term, f'{text} (as "{alias}")', alias, False)
 
 
@@ -137,6 +139,7 @@ def is_full_name(first: str, second: str) -> bool:
 
 
 def are_plural(found: Sequence[Item], many: bool = False) -> bool:
-    return len(found) > 1 or (
-        found[0].is_name and is_plural(_plural(found[0].label, 1) if many else found[0].label)
-    )
+    first = found[0]
+    if len(found) > 1 or not first.is_name:
+        return len(found) > 1
+    return is_plural(_plural(first.label, 1)) or is_invariant(first.label) if many else is_plural(first.label)

@@ -22,14 +22,28 @@ from otherwords.sql.meaning.terms import (
     Unknown,
     Window,
 )
-from otherwords.sql.wording import aggregates, conditions, queries
-from otherwords.sql.wording.english import bare, listed, n_words
+from otherwords.sql.wording import aggregates, conditions, cues, outputs, queries
+from otherwords.sql.wording.english import bare, listed, n_words, spaced
 from otherwords.sql.wording.names import column_name, entry_for, is_label, origin, words
 from otherwords.sql.wording.stage import Stage
 from otherwords.sql.wording.values import is_plain, write
 
 HUNDRED = Literal(100)
 _OPERATORS = {"+": "plus", "-": "minus", "*": "times", "/": "divided by"}
+# Unquoted, these would read as part of the sentence.
+_GRAMMAR_WORDS = {
+    "unknown",
+    "known",
+    "empty",
+    "blank",
+    "other",
+    "some",
+    "each",
+    "both",
+    "same",
+    "that",
+    "with",
+}
 _DATE_OR_NUMBER = re.compile(
     r"\d{4}-\d\d(-\d\d)?([ T]\d\d:\d\d[\d:.]*)?|-?[1-9]\d*(\.\d+)?|\d\d:\d\d(:\d\d)?"
 )
@@ -77,8 +91,11 @@ def literal(stage: Stage, term: Literal, like: Term | None = None) -> str:
         return "empty text"
     column = origin(like) if like else None
     quote = isinstance(value, str) and not _DATE_OR_NUMBER.fullmatch(value)
-    if quote and like and isinstance(value, str) and is_plain(value) and _is_proper_name(value):
-        quote = voice.pick("quote a name", "no", "yes") == "yes"
+    if quote and like and isinstance(value, str) and is_plain(value):
+        if _is_proper_name(value):
+            quote = voice.prefers("quote a name", [cues.length("literal", value)])
+        elif value.isidentifier() and len(value) > 3 and value not in _GRAMMAR_WORDS and column:
+            quote = n_words(column_name(column, voice.glossary)) > 3 or not voice.tersely("bare word")
     names_something = like is None or (column is not None and is_label(column_name(column, voice.glossary)))
     written = write(value, entry_for(like, voice.glossary), exact=True, is_label=names_something, quote=quote)
     return voice.mark(written, "literal")
@@ -157,6 +174,9 @@ def glossed(stage: Stage, gloss: str, terms: tuple[Term, ...]) -> str:
 
 
 def _joined_text(terms: tuple[Term, ...], texts: list[str]) -> str:
+    first, last = bare(texts[0]), bare(texts[-1])
+    if terms[1:-1] == (Literal(" "),) and outputs.is_full_name(first, last.replace("surname", "last name")):
+        return spaced("the", *first.removesuffix(" name").split()[:-1], "full name")
     if len(terms) > 2 and len(terms) % 2 and set(terms[1::2]) == {Literal(" ")}:
         return f"{listed(texts[::2])} joined by a space"
     return " followed by ".join(

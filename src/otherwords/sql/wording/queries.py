@@ -1,12 +1,13 @@
 """Any query as a phrase. What would make the phrase too long becomes a named step."""
 
+import re
 from dataclasses import replace
 
 from otherwords.sql.meaning.scope import first_select
 from otherwords.sql.meaning.statements import Combination, Generated, Output, Query, Select, Step, Values
 from otherwords.sql.meaning.terms import Aggregate, aggregates_in
 from otherwords.sql.wording import groups, listings, ordering, quantities, totals
-from otherwords.sql.wording.english import bare, is_plural, listed, n_words
+from otherwords.sql.wording.english import bare, is_plural, listed, n_words, spaced
 from otherwords.sql.wording.names import is_telling, words
 from otherwords.sql.wording.stage import Phrase, Stage
 from otherwords.sql.wording.voice import Section, Voice
@@ -15,6 +16,7 @@ _LONG_SENTENCE = 42
 _LONG_SUBQUERY = 28
 _LONG_ASIDE = 10
 _MAX_ROWS_LISTED = 10
+_NOUN = re.compile(r".+?(?= (with|whose|that|who|in|from|named) )")
 
 
 def phrase(
@@ -59,7 +61,7 @@ def _shorten(found: Phrase) -> None:
     kinds: dict[str, list[str]] = {}
     for remark in found.remarks:
         is_join = (
-            remark.startswith(("matching", "including", "pairing", "using only"))
+            remark.startswith(("matching", "matched", "including", "pairing", "using only"))
             and remark != "including ties"
         )
         is_order = remark.startswith(("sorted", "ordered", "in ", "with ties", "limited", "skipping"))
@@ -210,12 +212,14 @@ def _of_steps(operator: str, names: list[str]) -> str:
 
 
 def _of_same_columns(operator: str, asked: str, owners: list[str]) -> str:
-    if operator == "intersect":
-        return f"the {asked} shared {listed([f'by {owner}' for owner in owners])}"
-    first, *rest = (f"of {owner}" for owner in owners)
     if operator == "except":
-        return f"the {asked} {first}, except those {listed(rest, 'or')}"
-    return f"the {asked} {listed([first, *rest])}"
+        return f"the {asked} of {owners[0]}, except those {listed([f'of {o}' for o in owners[1:]], 'or')}"
+    nouns = {match and match[0] for match in map(_NOUN.match, owners)}
+    if len(nouns) == 1 and (noun := nouns.pop()):
+        owners = [owners[0], *(f"those{owner.removeprefix(noun)}" for owner in owners[1:])]
+    link = "shared by" if operator == "intersect" else "of"
+    again = "" if owners[-1].startswith("those ") else link.rpartition(" ")[2]
+    return f"the {asked} {link} {listed([owners[0], *(spaced(again, owner) for owner in owners[1:])])}"
 
 
 def _of_any(operator: str, texts: list[str]) -> str:

@@ -5,44 +5,42 @@ from dataclasses import replace
 from decimal import Decimal
 
 from otherwords.sql.meaning.statements import Query, Select
-from otherwords.sql.meaning.terms import Literal, aggregates_in
+from otherwords.sql.meaning.terms import NULL, Comparison, Literal, Subquery, aggregates_in
+from otherwords.sql.notes.proofs import nullable_output
 from otherwords.sql.result import Result
-from otherwords.sql.wording import queries
-from otherwords.sql.wording.english import capitalised, listed, spaced
-from otherwords.sql.wording.results import Cells
+from otherwords.sql.wording import cues, ordering, queries
+from otherwords.sql.wording.english import capitalised, listed, singular, spaced
+from otherwords.sql.wording.names import tally
+from otherwords.sql.wording.results import MAX_ROWS, Cells
 from otherwords.sql.wording.stage import Phrase
+from otherwords.sql.wording.values import Written, is_plain
 from otherwords.sql.wording.voice import Voice
 
 _MAX_RESPECTIVELY = 3
+_BEGINNINGS = ("founded", "established", "opened", "built", "born", "created", "released", "launched")
 
 
-def shape(result: Result | None) -> str:
-    """The kind of result, which the choice of wording depends on."""
-    if result is None or result.row_count == 0:
-        return "unknown" if result is None else "empty"
-    if result.row_count == 1:
-        return "value" if result.rows.width == 1 else "row"
-    return "cut" if result.truncated else "column" if result.rows.width == 1 else "table"
-
-
-def respond(voice: Voice, query: Query, result: Result | None, style: str) -> str:
+def respond(voice: Voice, query: Query, result: Result | None) -> str:
     single = None if result is None else result.row_count == 1
+    if single and isinstance(query, Select) and not ordering.is_cut(query) and not query.group:
+        query = replace(query, order=())  # One row has no order.
+    voice.shows_null = result is not None and any(
+        value is None for row in result.rows[:MAX_ROWS] for value in row
+    )
     phrase = queries.phrase(voice, query, single=single)
     voice.sections += phrase.details
     if result is None:
-        return (
-            _introduced(voice, phrase) + "." if style == "caption" else f"This query finds {phrase.full()}."
-        )
+        return _introduced(voice, phrase) if voice.is_terse else f"This query finds {phrase.full()}."
     if result.row_count == 0:
-        return _empty(phrase)
+        return spaced(_empty(phrase, query), _doubt(query))
     cells = Cells(voice, result, query, phrase.labels)
     if single and len(result.rows) == 1:
-        text = _one_row(voice, phrase, cells, style)
-    elif style == "caption":
-        text = _caption(voice, phrase, cells)
+        text = _one_row(voice, phrase, cells)
+        is_nothing = phrase.counted and result.rows[0] == (0,)
+        text = spaced(text, _doubt(query) if is_nothing else "")
     else:
-        text = _many_rows(voice, phrase, cells)
-    return spaced(text, _limit(voice, query, result) if style == "answer" or not query.order else "")
+        text = (_caption if voice.is_terse else _many_rows)(voice, phrase, cells)
+    return spaced(text, _limit(voice, query, result, phrase))
 
 
 def _be(is_plural: bool) -> str:
@@ -50,14 +48,20 @@ def _be(is_plural: bool) -> str:
 
 
 def _introduced(voice: Voice, phrase: Phrase) -> str:
+    text = phrase.full()
+    forms = ["Here {be} {0}", "The table shows {0}", "Here is a table of {0}"]
+    if phrase.is_plural:
+        forms.append("These are {0}")
+    if phrase.is_plural and phrase.is_list:
+        forms += ["Here is a list of {0}", "Here is the list of {0}"]
+    if text == phrase.text and "," not in text:
+        forms += ["{0} {be} shown in the table", "{0} {be} shown in the result table"]
     form = voice.pick(
         "introduction",
-        "Here {be} {0}",
-        "Here is a table of {0}",
-        "The table shows {0}",
-        "Here is a list of {0}",
+        *forms,
+        cues=[cues.length("phrase", text), "plural" if phrase.is_plural else "singular"],
     )
-    return form.format(phrase.full(), be=_be(phrase.is_plural))
+    return capitalised(form.format(text, be=_be(phrase.is_plural))) + "."
 
 
 def _caption(voice: Voice, phrase: Phrase, cells: Cells) -> str:
@@ -65,42 +69,65 @@ def _caption(voice: Voice, phrase: Phrase, cells: Cells) -> str:
     result = cells.result
     if not result.truncated:
         is_short = result.rows.width == 1 and len(result.rows) <= _MAX_RESPECTIVELY and phrase.is_plural
-        if is_short and voice.pick("state a column", "no", "yes") == "yes":
-            return _stated(phrase, f"are {cells.rows(len(result.rows))}")
-        return f"{_introduced(voice, phrase)}."
-    if phrase.partial and result.row_count and result.rows:
-        return f"{_introduced(voice, replace(phrase, text=phrase.partial))}."
-    return f"{_introduced(voice, phrase)}{_extent(voice, result, len(result.rows))}."
+        if is_short and voice.prefers("state a column", [f"{len(result.rows)} rows"]):
+            return _stated(voice, phrase, f"are {cells.rows(len(result.rows))}")
+        return _introduced(voice, phrase)
+    partial = phrase.partial or f"some of {phrase.text}" * (
+        phrase.is_plural and phrase.text.startswith("the ")
+    )
+    if partial and result.row_count and result.rows:
+        is_plural = phrase.is_plural or partial.startswith("some ")
+        return _introduced(voice, replace(phrase, text=partial, is_plural=is_plural, is_list=False))
+    return f"Here {_be(phrase.is_plural)} {phrase.full()}{_extent(voice, result, len(result.rows))}."
 
 
-def _stated(phrase: Phrase, predicate: str) -> str:
+def _stated(voice: Voice, phrase: Phrase, predicate: str) -> str:
     """A sentence with the phrase as its subject."""
-    has_aside = phrase.remarks or re.search(r", (except|along with|together with) ", phrase.text)
-    subject = ", ".join((phrase.text, *phrase.remarks)) + "," * bool(has_aside)
-    return capitalised(spaced(f"{phrase.scope}," if phrase.scope else "", subject, predicate)) + "."
+    scope, text = phrase.scope, phrase.text
+    has_aside = phrase.remarks or re.search(r", (except|along with|together with) ", text)
+    if scope.startswith("among those ") or (scope and not has_aside and voice.prefers("scope last")):
+        scope, text = "", f"{text} {scope}"
+    subject = ", ".join((text, *phrase.remarks)) + "," * bool(has_aside)
+    return capitalised(spaced(f"{scope}," if scope else "", subject, predicate)) + "."
 
 
-def _empty(phrase: Phrase) -> str:
-    if phrase.none and not phrase.remarks and not phrase.details:
-        return f"There are no {phrase.none}."
-    return f"No rows were found for {phrase.full()}."
+def _empty(phrase: Phrase, query: Query) -> str:
+    if not phrase.none or phrase.remarks or phrase.details:
+        return f"No rows were found for {phrase.full()}."
+    # A join may drop rows that do exist.
+    is_certain = isinstance(query, Select) and len(query.sources) == 1 and not _doubt(query)
+    return f"There are no {phrase.none}." if is_certain else f"The query finds no {phrase.none}."
 
 
-def _one_row(voice: Voice, phrase: Phrase, cells: Cells, style: str) -> str:
+def _doubt(query: Query) -> str:
+    """Finding nothing proves nothing if a NULL may have made NOT IN fail for every row."""
+    lists = (
+        item
+        for test in query.walk()
+        if isinstance(test, Comparison) and test.operator == "in" and test.negated
+        for item in test.right
+    )
+    is_open = any(
+        item == NULL or (isinstance(item, Subquery) and nullable_output(item.query)) for item in lists
+    )
+    return "A NULL in the list for NOT IN would hide them all." * is_open
+
+
+def _one_row(voice: Voice, phrase: Phrase, cells: Cells) -> str:
     values = cells.result.rows[0]
     if len(values) == 1:
         return _one_value(voice, phrase, cells)
-    is_short = (
-        cells.is_aligned and len(values) <= _MAX_RESPECTIVELY and not any(value is None for value in values)
-    )
-    if style == "caption" and (not is_short or voice.pick("state a row", "no", "yes") == "no"):
-        return f"{_introduced(voice, phrase)}."
+    is_short = cells.is_aligned and len(values) <= _MAX_RESPECTIVELY and not voice.shows_null
+    if voice.is_terse and not (is_short and voice.prefers("state a row")):
+        return _introduced(voice, phrase)
     if phrase.ranked:
-        return _stated(replace(phrase, text=phrase.ranked), f"{_be(phrase.is_list)} {cells.row(0)}")
-    if is_short and phrase.is_plural and phrase.is_in_order:
-        return _stated(
-            phrase, f"are {listed(cells.cells(0))}{voice.pick('respectively', ', respectively', '')}"
-        )
+        return _stated(voice, replace(phrase, text=phrase.ranked), f"{_be(phrase.is_list)} {cells.row(0)}")
+    if phrase.is_plural and phrase.is_in_order:
+        if is_short:
+            ending = voice.pick("respectively", ", respectively", "")
+            return _stated(voice, phrase, f"are {listed(cells.cells(0))}{ending}")
+        if cells.is_aligned and all(value is None for value in values):
+            return _stated(voice, phrase, f"have {cells.cells(0)[0]}")
     is_group = (
         cells.is_aligned and len(values) == 2 and cells.headings[0].is_measure != cells.headings[1].is_measure
     )
@@ -109,35 +136,42 @@ def _one_row(voice: Voice, phrase: Phrase, cells: Cells, style: str) -> str:
 
 def _one_value(voice: Voice, phrase: Phrase, cells: Cells) -> str:
     value = cells.result.rows[0][0]
+    if phrase.is_plural and phrase.is_list:
+        return f"There is one result for {phrase.full()}: {cells.cells(0)[0]}."
     if value is None:
-        return _stated(phrase, f"{'have' if phrase.is_plural else 'has'} {cells.cells(0)[0]}")
-    is_count = phrase.counted and isinstance(value, int | float | Decimal) and not isinstance(value, bool)
+        return _stated(voice, phrase, f"{'have' if phrase.is_plural else 'has'} {cells.cells(0)[0]}")
+    if phrase.text.startswith("whether ") and value in (0, 1):
+        truth = voice.mark(Written("true" if value else "false"), "cell", 0, 0)
+        return f"It is {truth} that {phrase.full().removeprefix('whether ')}."
+    is_number = isinstance(value, int | float | Decimal) and not isinstance(value, bool)
     if (
         phrase.counted
-        and is_count
-        and voice.pick("count sentence", "there are", "the number is") == "there are"
+        and is_number
+        and not voice.prefers("the number is", [cues.length("phrase", phrase.text)])
     ):
-        number = cells.cells(0)[0]
-        return (
-            ", ".join(
-                (f"There {_be(value != 1)} {number} {phrase.counted.form(value != 1)}", *phrase.remarks)
-            )
-            + "."
-        )
-    if phrase.is_plural:
-        return (
-            f"There is one result for {phrase.full()}: {cells.cells(0)[0]}."
-            if phrase.is_list
-            else _stated(phrase, f"are {cells.cells(0)[0]}")
-        )
-    if (
-        isinstance(value, str)
-        and value[:1].isupper()
-        and phrase.verb_phrase
-        and not (phrase.scope or phrase.remarks)
-    ):
-        return f"{cells.cells(0)[0]} {phrase.verb_phrase}."
-    return _stated(phrase, f"{_be(phrase.is_plural)} {cells.sole()}")
+        count = f"There {_be(value != 1)} {cells.cells(0)[0]} {phrase.counted.form(value != 1)}"
+        return ", ".join((count, *phrase.remarks)) + "."
+    if not (phrase.scope or phrase.remarks) and (text := _with_a_verb(voice, phrase, cells, is_number)):
+        return text
+    return _stated(voice, phrase, f"{_be(phrase.is_plural)} {cells.sole()}")
+
+
+def _with_a_verb(voice: Voice, phrase: Phrase, cells: Cells, is_number: bool) -> str:
+    """A sentence about the value or its owner, and not about the column: `The tower has 57 floors.`"""
+    value, heading = cells.result.rows[0][0], cells.headings[0]
+    if isinstance(value, str) and value[:1].isupper() and is_plain(value) and not phrase.is_plural:
+        if phrase.verb_phrase:
+            return f"{cells.cells(0)[0]} {phrase.verb_phrase}."
+        if voice.prefers("value first", [cues.length("phrase", phrase.text), *cues.of_name(heading.label)]):
+            return f"{cells.cells(0)[0]} is {phrase.text}."
+    if not phrase.owner or heading.entry.unit or heading.entry.values:
+        return ""
+    owner, things = capitalised(phrase.owner), tally(heading.label)
+    if is_number and things and (things == heading.label or voice.prefers("has so many")):
+        return f"{owner} has {cells.cells(0)[0]} {singular(things) if value == 1 else things}."
+    if heading.label in _BEGINNINGS and re.search(r"\b[12]\d{3}\b", str(value)):
+        return f"{owner} was {heading.label} {'in' if len(str(value)) <= 6 else 'on'} {cells.sole()}."
+    return ""
 
 
 def _extent(voice: Voice, result: Result, n_shown: int) -> str:
@@ -164,13 +198,13 @@ def _many_rows(voice: Voice, phrase: Phrase, cells: Cells) -> str:
     here = f"Here {_be(phrase.is_plural)} {phrase.full()}"
     if n_stated == result.row_count:
         if phrase.ranked:
-            return _stated(replace(phrase, text=phrase.ranked), f"are {cells.rows(n_stated)}")
+            return _stated(voice, replace(phrase, text=phrase.ranked), f"are {cells.rows(n_stated)}")
         if (
             result.rows.width == 1
             and phrase.is_plural
             and voice.pick("list sentence", "they are", "here are") == "they are"
         ):
-            return _stated(phrase, f"are {cells.rows(n_stated)}")
+            return _stated(voice, phrase, f"are {cells.rows(n_stated)}")
         return f"{here}: {cells.rows(n_stated)}."
     if n_stated == len(result.rows):
         return f"{here}{_extent(voice, result, n_stated)}{f': {cells.rows(n_stated)}' if n_stated else ''}."
@@ -182,8 +216,8 @@ def _many_rows(voice: Voice, phrase: Phrase, cells: Cells) -> str:
     return spaced(size, f"{first} {cells.rows(n_stated)}." if n_stated else "", *cells.ranges())
 
 
-def _limit(voice: Voice, query: Query, result: Result) -> str:
-    """A limit that was reached may hide rows; a ranking that fell short of its limit has no more."""
+def _limit(voice: Voice, query: Query, result: Result, phrase: Phrase) -> str:
+    """A limit that was reached may hide rows, unless it is said as a ranking: `the 3 oldest`."""
     limit = query.limit.value if isinstance(query.limit, Literal) and not query.percent else None
     if not isinstance(limit, int) or result.row_count is None:
         return ""
@@ -191,4 +225,5 @@ def _limit(voice: Voice, query: Query, result: Result) -> str:
         number = voice.count(result.row_count, "row_count")
         return f"Only {number} {'was' if result.row_count == 1 else 'were'} found." if query.order else ""
     is_total = isinstance(query, Select) and not query.group and any(map(aggregates_in, query.outputs))
-    return "" if is_total or (query.order and limit == 1) else "The limit was reached, so there may be more."
+    is_said = phrase.is_top or (query.order and (limit == 1 or voice.is_terse))
+    return "" if is_total or is_said else "The limit was reached, so there may be more."

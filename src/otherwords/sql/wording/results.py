@@ -1,6 +1,7 @@
 """The cells of a result in words, and the facts that hold for all of a long one."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
@@ -20,6 +21,7 @@ MAX_ROWS = 10
 MAX_CELLS = 30
 N_EXAMPLES = 3
 _MAX_RANGES = 2
+_MANY_NULLS = 3
 
 
 @dataclass
@@ -82,12 +84,13 @@ class Cells:
         )
         return self.voice.mark(Written(written.text) if is_clear else written, "cell", 0, 0)
 
+    def _null(self, row: int, column: int) -> str:
+        return self.voice.mark(Written("NULL"), "cell", row, column)
+
     def pairs(self, row: int) -> list[str]:
         """Each cell after its column's name."""
         return [
-            f"no {heading.label} ({self.voice.mark(Written('NULL'), 'cell', row, i)})"
-            if value is None
-            else f"{heading.label} {cell}"
+            f"no {heading.label} ({self._null(row, i)})" if value is None else f"{heading.label} {cell}"
             for i, (heading, value, cell) in enumerate(
                 zip(self.headings, self.result.rows[row], self.cells(row), strict=False)
             )
@@ -95,9 +98,18 @@ class Cells:
 
     def labelled(self, row: int) -> str:
         """`name Joe, age 52 and country France`"""
-        pairs = self.pairs(row)
-        n_more = len(self.headings) - len(pairs)
+        pairs = self._gathered(row, range(min(len(self.headings), MAX_CELLS)), self.pairs(row))
+        n_more = len(self.headings) - MAX_CELLS
         return listed(pairs + [f"{self.voice.count(n_more, 'column_count')} more columns"] * (n_more > 0))
+
+    def _gathered(self, row: int, columns: Sequence[int], pairs: list[str]) -> list[str]:
+        """The pairs of `columns`. Three or more NULLs are only counted."""
+        values = self.result.rows[row]
+        known = [pairs[i] for i in columns if values[i] is not None]
+        n_nulls = len(columns) - len(known)
+        if n_nulls < _MANY_NULLS or not known:
+            return [pairs[i] for i in columns]
+        return [*known, f"{self.voice.count(n_nulls, 'column_count')} columns with no value"]
 
     def row(self, index: int) -> str:
         """`Joe`, `France (4)`, `Joe Dassin (age 41, country France)`."""
@@ -107,13 +119,16 @@ class Cells:
         head, pairs = self._head(), self.pairs(index)
         is_text = all(isinstance(values[i], str) or self.headings[i].entry.label(values[i]) for i in head)
         first = " ".join(cells[i] for i in head) if is_text else " and ".join(pairs[i] for i in head)
+        if len(head) == 1 and values[head[0]] is None:
+            first = f"{self.headings[head[0]].label} {self._null(index, head[0])}"
         rest = [i for i in range(len(cells)) if i not in head]
         is_evident = len(rest) == 1 and (
             self.headings[rest[0]].is_measure or (self.is_aligned and len(cells) == 2)
         )
-        if is_evident and values[rest[0]] is not None:
-            return f"{first} ({cells[rest[0]]})"
-        return f"{first} ({', '.join(pairs[i] for i in rest)})" if rest else first
+        if is_evident:
+            last = rest[0]
+            return f"{first} ({self._null(index, last) if values[last] is None else cells[last]})"
+        return f"{first} ({', '.join(self._gathered(index, rest, pairs))})" if rest else first
 
     def _head(self) -> list[int]:
         """The columns that best name a row."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 
 from otherwords.sql.meaning.joins import as_link, is_row_key
-from otherwords.sql.meaning.statements import Source
+from otherwords.sql.meaning.statements import Output, Source
 from otherwords.sql.meaning.terms import (
     Column,
     Comparison,
@@ -15,9 +15,9 @@ from otherwords.sql.meaning.terms import (
     aggregates_in,
     columns_in,
 )
-from otherwords.sql.wording import conditions, join_remarks, ordering
-from otherwords.sql.wording.english import enumerated, indefinite, n_words, spaced
-from otherwords.sql.wording.names import Noun
+from otherwords.sql.wording import conditions, cues, join_remarks, ordering, quantities
+from otherwords.sql.wording.english import enumerated, indefinite, n_words, plural, spaced
+from otherwords.sql.wording.names import Noun, tally
 from otherwords.sql.wording.stage import Predicate, Stage
 from otherwords.sql.wording.voice import Section
 
@@ -33,6 +33,8 @@ class Rows:
     is_filtered: bool = False
     is_whole: bool = False
     """Whether they are all the rows of a table."""
+    proper_name: str = ""
+    """The name that is all that is required of them."""
 
     def text(self, many: bool = True) -> str:
         return spaced(self.noun.form(many), self.modifiers.form(many))
@@ -58,17 +60,7 @@ def describe(
     required = _required(stage, subject) if subject and len(stage.nouns) > 1 else []
     own, related = _by_source(stage, subject, tests)
     found = conditions.predicates(stage, own, subject, alone=not (related or required)) + required
-    for source, about in related.items():
-        one, modifier = stage.noun(source).one, conditions.modifier(stage, about, source, many=False)
-        # `with language Dutch`, not `with a country language with language Dutch`.
-        is_echo = (
-            len(about) == 1
-            and modifier.startswith(f"with {one.rpartition(' ')[2]} ")
-            and n_words(modifier) == 3
-        )
-        found.append(
-            _has(noun, modifier.removeprefix("with ")) if is_echo else _has(noun, indefinite(one), modifier)
-        )
+    found += [_has_related(stage, noun, source, about) for source, about in related.items()]
     found = conditions.unmistakable(found) if stage.outer else found
     one, many = (conditions.attached(stage, found, number, noun.one) for number in (False, True))
     if may_defer and n_words(many) > _LONG_FILTER:
@@ -84,15 +76,51 @@ def describe(
         join_remarks.remarks(stage, subject),
         bool(found or owner),
         not (found or owner or stage.select.unknown) and len(stage.nouns) == 1,
+        found[0].proper_name if len(found) == 1 and not owner else "",
     )
+
+
+def _has_related(stage: Stage, owner: Noun, source: Source, tests: list[Term]) -> Predicate:
+    """`a loan with type Business`, or `loan type Business`."""
+    one = stage.noun(source).one
+    match tests:
+        case [Comparison("=", Column() as column, (Literal(str() | int() as value) as literal,))] if (
+            column.source is source and value != "" and not isinstance(value, bool)
+        ):
+            name, last = stage.own_name(column), one.removesuffix(" record").rpartition(" ")[2]
+            is_plain = '"' not in one + name and not name.startswith(("is ", "has ")) and not tally(name)
+            if name == last or (is_plain and stage.voice.tersely("related column", cues.of_name(name))):
+                is_telling = name == last or (" " in name and " " in one)
+                which = (
+                    name
+                    if is_telling
+                    else last
+                    if name in ("name", "title")
+                    else name
+                    if last in name.split()
+                    else f"{last} {name}"
+                )
+                text = f"{which} {quantities.say(stage, literal, column)}"
+                return Predicate(f"the {owner.one} has {text}", having=text)
+    return _has(owner, indefinite(one), conditions.modifier(stage, tests, source, many=False))
 
 
 def article(stage: Stage, found: Rows) -> str:
     if ordering.is_cut(stage.select):
         return "the"
     if not found.is_whole:
-        return stage.voice.pick("some rows", "the", "") if found.is_filtered else "the"
+        return stage.voice.pick("some rows", "the", "", "all", "all the") if found.is_filtered else "the"
     return stage.voice.pick("every row", "the", "all", "all the")
+
+
+def goes_without_saying(stage: Stage, found: Rows, column: Term) -> bool:
+    """Whether `5 different directors` can only be of these rows: all of the one table that has directors."""
+    if not (found.is_whole and isinstance(column, Column) and column.declared and stage.voice.is_terse):
+        return False
+    name, schema = stage.own_name(column), stage.voice.schema
+    is_elsewhere = schema.table(name) or schema.table(plural(name)) or name.endswith(("ID", "name"))
+    is_unique = sum(table.column(column.name) is not None for table in schema.tables) == 1
+    return is_unique and not is_elsewhere and stage.voice.tersely("table unsaid", cues.of_name(name))
 
 
 def is_one_row(stage: Stage) -> bool:
@@ -188,7 +216,19 @@ def _named(stage: Stage) -> set[Source | None]:
         *select.qualify,
         *stage.joins.conditions,
     ]
-    named = {column.source for node in used for column in columns_in(node)}
+    # `count(customers.id)` is said as a number of rows, which does not mention customers.
+    unsaid = [
+        t
+        for node in used
+        for t in aggregates_in(node)
+        if t.function == "count" and not (t.distinct or t.only)
+    ]
+    named = {
+        column.source
+        for node in used
+        if (node.term if isinstance(node, Output) else node) not in unsaid
+        for column in columns_in(node)
+    }
     counts_rows = any(
         term.function == "count" and not term.distinct for node in used for term in aggregates_in(node)
     )

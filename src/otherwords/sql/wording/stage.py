@@ -13,12 +13,14 @@ from otherwords.sql.meaning.joins import Joins, Link, joins_of
 from otherwords.sql.meaning.spelling import is_word, spelled_out
 from otherwords.sql.meaning.statements import Select, Source
 from otherwords.sql.meaning.terms import Column, Node, Term, columns_in
-from otherwords.sql.wording.english import is_countable, plural, possessive, singular
-from otherwords.sql.wording.names import Noun, column_name, is_telling, noun, table_noun
+from otherwords.sql.wording.english import is_countable, n_words, plural, possessive, singular
+from otherwords.sql.wording.names import Noun, column_name, is_telling, noun, short_noun, table_noun
 from otherwords.sql.wording.voice import Section, Voice
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _ADJECTIVE_ROLES = ("source", "destination", "origin", "home", "away", "billing", "shipping")
+_PLAIN_ORDER = re.compile(r"in (\w+ ){1,2}order")
+_SHORT = 12
 ROW = Noun("row", "rows")
 
 
@@ -46,6 +48,10 @@ class Phrase:
     """`text` without the figure that the groups are ranked by, for a sentence that gives the figures."""
     verb_phrase: str = ""
     """What is true of the one value, with it as the subject: `has the most albums`."""
+    owner: str = ""
+    """The one thing that the one column belongs to."""
+    is_top: bool = False
+    """Whether `text` says the limit as a ranking: `the 3 oldest`."""
     is_in_order: bool = True
     """Whether `text` names every output, in the result's order."""
     is_list: bool = False
@@ -58,6 +64,8 @@ class Phrase:
 
     def full(self) -> str:
         """The whole phrase, for the end of a sentence."""
+        if not self.scope and len(self.remarks) == 1 and _PLAIN_ORDER.match(self.remarks[0]):
+            return f"{self.text}{',' * (n_words(self.text) > _SHORT)} {self.remarks[0]}"
         return ", ".join(filter(None, (self.text, self.scope, *self.remarks)))
 
 
@@ -79,6 +87,8 @@ class Predicate:
     """Whether it ends in conditions of its own, which would seem to take in any that followed."""
     complement: str = ""
     """`above 30`: the end of `clause` and `relative`."""
+    proper_name: str = ""
+    """`Ada Byron`, if the condition only gives a name."""
 
 
 class Stage:
@@ -99,7 +109,7 @@ class Stage:
             name = self.voice.step_names[source.step]
             return Noun(f'"{name}" row', f'"{name}" rows')
         glossary = self.voice.glossary
-        table = table_noun(source, glossary)
+        table = self._table_noun(source)
         roles = [link for link in self.joins.links if link.parent is source and link.role]
         if len(roles) != 1 or not self.is_role_needed(roles[0]):
             return table
@@ -109,11 +119,19 @@ class Stage:
             if glossary.column(child.name, column.name).name
             else " ".join(roles[0].role)
         )
+        if role in ("reports", "reports to"):  # It names the other end: whom one reports to.
+            return noun("manager")
         if agent := re.match(r".* (by|to|from)\b", role):
             return Noun(f'"{agent[0]}" {table.one}', f'"{agent[0]}" {table.many}')
         if is_countable(role) and is_word(role.rpartition(" ")[2]) and role not in _ADJECTIVE_ROLES:
             return noun(singular(role))
         return Noun(f"{role} {table.one}", f"{role} {table.many}")
+
+    def _table_noun(self, source: Source) -> Noun:
+        voice = self.voice
+        full = table_noun(source, voice.glossary)
+        short = None if voice.glossary.table(source.name).name else short_noun(full, source, voice.schema)
+        return short if short and voice.tersely("short noun") else full
 
     def is_role_needed(self, link: Link) -> bool:
         """A role goes without saying if the schema shows no other way to join the two tables."""
@@ -172,7 +190,7 @@ class Stage:
         names = "–".join(
             self.nouns[source].one.removesuffix(" row").removesuffix(" record") for source in ends
         )
-        return Noun(f"{names} combination", f"{names} combinations")
+        return noun(f"{names} {'pair' if len(ends) == 2 else 'combination'}")
 
     def sources_of(self, *nodes: Node) -> list[Source]:
         """This query's sources that `nodes` take columns from, in order."""
@@ -216,6 +234,8 @@ class Stage:
                 if not twins and column.key != "*"
                 else f"{self.noun(source).one.removesuffix(' row')} {name}"
             )
+        if self.noun(source).one == "address" and name.startswith(("city", "state", "country", "zip")):
+            return name
         if self.joins.links and any(link.parent is source and link.role for link in self.joins.links):
             name = name.removeprefix(f"{table_noun(source, self.voice.glossary).one} ")
         return _qualified(
@@ -231,6 +251,10 @@ class Stage:
         name, source = self.name(column, column.source), column.source
         owner = self.noun(source).one
         rest = name.removeprefix(f"{owner if name.startswith(owner) else owner.rpartition(' ')[2]} ")
+        keys = source.table.foreign_keys if source and source.table else ()
+        if not name.startswith(owner) and any(column.name in key.columns for key in keys):
+            return name  # The `form ID` of a party form is not its own ID.
+        rest = rest.removesuffix(f" of {owner}") if not rest.startswith("number ") else rest
         is_taken = source and source.table and source.table.column(rest.replace(" ", "_"))
         return (
             name
@@ -241,9 +265,11 @@ class Stage:
     def head(self, source: Source | None) -> Noun:
         """A source's noun where it heads a phrase: `students (as treasurer)`, not `treasurers`."""
         found = self.noun(source)
-        if source is None or source.step or sum(other.name == source.name for other in self.nouns) > 1:
+        if source is None or not any(link.parent is source and link.role for link in self.joins.links):
             return found
-        table = table_noun(source, self.voice.glossary)
+        if source.step or sum(other.name == source.name for other in self.nouns) > 1:
+            return found
+        table = self._table_noun(source)
         return (
             found
             if found.one.endswith(table.one)

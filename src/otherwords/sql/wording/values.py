@@ -24,6 +24,7 @@ class Written(NamedTuple):
     text: str
     before: str = ""
     after: str = ""
+    is_number: bool = False
 
 
 def write(
@@ -34,7 +35,7 @@ def write(
     >>> write(1234.5600000001, plain).text, write(1203400, ColumnEntry(unit="$")).text
     ('1,234.56', '$1,203,400')
     >>> write(86.71428, plain)
-    Written(text='86.71', before='about ', after='')
+    Written(text='86.71', before='about ', after='', is_number=True)
     """
     if isinstance(value, Hidden):
         return Written(str(value))
@@ -100,7 +101,10 @@ def _number(
         digits += "0" * (is_money and digits[-2:-1] == ".")
     text = f"{'-' * (shown < 0)}{unit if is_money else ''}{digits}{'%' * (unit == '%')}"
     return Written(
-        text, "about " * is_rounded, f" {_one_line(unit)}" if unit and unit != "%" and not is_money else ""
+        text,
+        "about " * is_rounded,
+        f" {_one_line(unit)}" if unit and unit != "%" and not is_money else "",
+        True,
     )
 
 

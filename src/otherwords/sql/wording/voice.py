@@ -5,6 +5,7 @@ can neither change a value nor mistake it for its own words, and the renderer kn
 """
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -15,6 +16,9 @@ from otherwords.sql.wording.ranker import Ranker
 from otherwords.sql.wording.values import Written, write
 
 MARK = re.compile("\ue000(\\d+)\ue001")
+
+
+_SHORT_NUMBER = re.compile(r"-?\d{1,3},\d{3}(\.\d+)?")
 
 
 class Mention(NamedTuple):
@@ -38,17 +42,36 @@ class Voice:
     schema: Schema
     glossary: Glossary
     ranker: Ranker
+    is_terse: bool = False
+    """Whether a table stands beside the text, so that it may leave out what the table makes plain."""
+    shows_null: bool = False
+    """Whether the rows that the text may state have a NULL."""
     mentions: list[Mention] = field(default_factory=list)
     sections: list[Section] = field(default_factory=list)
     step_names: dict[Step, str] = field(default_factory=dict)
     _taken: dict[str, int] = field(default_factory=dict)
 
-    def pick(self, point: str, *options: str) -> str:
-        return self.ranker.pick(point, *options)
+    def pick(self, point: str, *options: str, cues: Iterable[str] = ()) -> str:
+        """One of the options, which must all be true."""
+        return self.ranker.pick(point, options, cues)
+
+    def prefers(self, point: str, cues: Iterable[str] = ()) -> bool:
+        return self.pick(point, "no", "yes", cues=cues) == "yes"
+
+    def tersely(self, point: str, cues: Iterable[str] = ()) -> bool:
+        """`prefers`, for a wording that only suits a caption."""
+        return self.is_terse and self.prefers(point, cues)
 
     def mark(self, written: Written, kind: str, row: int | None = None, column: int | None = None) -> str:
-        self.mentions.append(Mention(written.text, kind, row, column))
+        text = written.text
+        if written.is_number and _SHORT_NUMBER.fullmatch(text) and self.tersely("no separator"):
+            text = text.replace(",", "")
+        self.mentions.append(Mention(text, kind, row, column))
         return f"{written.before}\ue000{len(self.mentions) - 1}\ue001{written.after}"
+
+    def plain(self, marked: str) -> str:
+        """A phrase with its values in place, for looking at."""
+        return MARK.sub(lambda match: self.mentions[int(match[1])].text, marked)
 
     def literal(self, text: str) -> str:
         return self.mark(Written(text), "literal")
