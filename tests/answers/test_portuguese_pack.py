@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from otherwords.answers import answer_set
 from otherwords.answers.variation import has_pack, load_pack
 
 pack = cache(load_pack)
@@ -61,3 +62,30 @@ def test_which_languages_have_a_pack():
     assert has_pack("pt-BR")
     assert not has_pack("hu")
     assert [variant.text for variant in pack("hu").lattice("Hi!", "Szia!").search()] == ["Szia!"]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "sentence", "safe", "unsafe"),
+    [
+        ("What is your name?", "Qual é o seu nome?", "Qual é o vosso nome?", "Qual é vosso nome?"),
+        (
+            "I am reading on the bus.",
+            "Estou lendo no ônibus.",
+            "Estou a ler no autocarro.",
+            "Estou a ler no ônibus.",
+        ),
+        ("I left my phone.", "Deixei o meu telemóvel.", "Deixei meu celular.", "Deixei meu telemóvel."),
+        ("We play in the street.", "Nós brincamos na rua.", "Brincamos na rua.", "Brincamos na via."),
+    ],
+)
+def test_mixed_varieties_and_long_shots_need_review(prompt, sentence, safe, unsafe):
+    lattice = pack("pt").lattice(prompt, sentence)
+    verdicts = {variant.text: lattice.needs_review(variant.choices) for variant in lattice.search(3000)}
+    assert (verdicts[safe], verdicts[unsafe]) == (False, True)
+    assert unsafe not in answer_set(prompt, sentence)
+
+
+def test_variants_of_a_reference_in_the_other_variety_are_accepted_only_without_its_forms():
+    found = answer_set("I am reading a book.", "Estou a ler um livro.", target="pt-BR")
+    assert "Eu estou lendo um livro." in found
+    assert [text for text in found.accepted if " a ler" in text] == ["Estou a ler um livro."]

@@ -30,6 +30,7 @@ class Path(NamedTuple):
     weakest: float
     doubtful: int
     closest: int  # words between the two nearest changes
+    needs_review: bool = False
 
     @classmethod
     def of(cls, seed: Seed) -> "Path":
@@ -55,7 +56,10 @@ class ScoredLattice:
         for variant in self.lattice.search(limit, lambda choice: costs.get(choice, math.inf)):
             if variant.cost > 1 - math.log(least_confidence):
                 break
-            paths.append(_path(variant.text, [usable[choice] for choice in variant.choices]))
+            path = _path(variant.text, [usable[choice] for choice in variant.choices])
+            paths.append(
+                path._replace(needs_review=True) if self.lattice.needs_review(variant.choices) else path
+            )
         return paths
 
 
@@ -149,6 +153,7 @@ def candidate_features(candidates: Sequence[Candidate], listings: Sequence[Listi
         "odds": logit(confidence),
         "log_expected_right": np.full(len(candidates), np.log1p(confidence.sum())),
         "best_confidence": np.full(len(candidates), confidence.max()),
+        "needs_review": np.array([candidate.path.needs_review for candidate in candidates], float),
     }
 
 

@@ -43,4 +43,5 @@ def standing(confidence: Floats, features: Features) -> Floats:
     """
     proposed = features["from_reference"] == 0
     lesser = confidence < min(_SURE_WITHOUT_A_REFERENCE, confidence.max())
-    return np.where(proposed & (lesser | (features["vouched"] == 0)), 0, confidence)
+    unsafe = proposed & (lesser | (features["vouched"] == 0))
+    return np.where(unsafe | (features["needs_review"] > 0), 0, confidence)

@@ -27,6 +27,7 @@ class Choice:
     variety: str = ""
     seen: int = 0
     authored: bool = False  # from a file that an author passed, so its prior is their word
+    long_shot: bool = False  # a pack's synonym that fits few senses, so that no hit rate can vouch for it
     before: str = ""
     after: str = ""
     span: tuple[int, int] = (0, 0)  # of `before`, among the sentence's `split_words`
@@ -48,6 +49,12 @@ class Lattice:
     choices: list[Choice]
     conflicts: list[int]
     write: Callable[[int], str | None]
+    mixes_varieties: Callable[[Sequence[Choice]], bool] = lambda _: False
+
+    def needs_review(self, choices: Sequence[Choice]) -> bool:
+        """Whether a person must see this variant: it has a long shot in it, or it mixes varieties."""
+        long_shot = any(c.long_shot and all(other.long_shot for other in c.also) for c in choices)
+        return long_shot or self.mixes_varieties(choices)
 
     def search(self, limit: int = 300, cost: Callable[[Choice], float] | None = None) -> Iterator[Variant]:
         """Distinct variants, cheapest first, starting with the sentence itself."""

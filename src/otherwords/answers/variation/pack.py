@@ -14,6 +14,7 @@ from otherwords.answers.variation.rules import Proposal
 from otherwords.answers.variation.sentence import Sentence
 from otherwords.answers.variation.substitutions import DEFAULT_PRIOR, shared_ends
 from otherwords.answers.variation.tokens import split_words
+from otherwords.answers.variation.varieties import Mixing, find_marks
 from otherwords.files.lines import StrPath
 from otherwords.text.languages import base_language
 
@@ -63,9 +64,10 @@ class Pack:
         renderer = Renderer(analysed, edits, self._grammar.morphology, self._grammar.joins)
         write = _keeping(renderer.text, sentence, keep)
         useful = _describe([choice for choice, _ in proposals], sentence, write)
-        kept = [edits[index] for index in useful]
+        choices, kept = [proposals[index][0] for index in useful], [edits[index] for index in useful]
         renderer.use(kept)
-        return Lattice(sentence, [proposals[index][0] for index in useful], conflicts(kept), write)
+        mixes = Mixing(self._grammar, analysed, dict(zip(choices, kept, strict=True)), self.variety)
+        return Lattice(sentence, choices, conflicts(kept), write, mixes)
 
     def _propose(self, sentence: Sentence, off: set[str]) -> Iterator[Proposal]:
         grammar = self._grammar
@@ -78,7 +80,7 @@ class Pack:
             if choice.kind in off or not grammar.disabled.isdisjoint(names) or not edit.allowed:
                 continue
             if not grammar.trusted.isdisjoint(names):
-                choice.prior, choice.authored = DEFAULT_PRIOR, True
+                choice.prior, choice.authored, choice.long_shot = DEFAULT_PRIOR, True, False
             elif choice.variety and not self.variety:
                 choice.prior *= grammar.varieties[choice.variety].share
             if not self.variety or choice.variety in ("", self.variety):
@@ -89,12 +91,7 @@ class Pack:
         if not self.variety:
             return False
         analysed = self._grammar.analyse("", sentence[:MAX_CHARACTERS])
-        lemmas = {cell.readings[0].lexeme.lemma for cell in analysed.cells}
-        return any(
-            not lemmas.isdisjoint(variety.lemmas) or any(sign.occurs(analysed) for sign in variety.signs)
-            for variety in self._grammar.varieties.values()
-            if variety.tag != self.variety
-        )
+        return any(variety != self.variety for variety, _ in find_marks(self._grammar, analysed))
 
 
 def _keeping(

@@ -66,7 +66,7 @@ def _variety(grammar: Grammar, statement: Statement) -> None:
 
 def _sign(grammar: Grammar, statement: Statement) -> None:
     name, pattern = statement.halves(":", "pt-PT: estar a INF")
-    grammar.variety(name).signs.append(grammar.patterns.pattern(pattern))
+    grammar.variety(name).signs.append(grammar.patterns.pattern(f"[{pattern}]"))
 
 
 def _prompt(grammar: Grammar, statement: Statement) -> None:

@@ -1,7 +1,7 @@
 """Grammar rules: a pattern, conditions on the prompt, and what to make of each match."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from otherwords.errors import InputError
 
 Proposal = tuple[Choice, Edit]
 
-STAY, VERBATIM, MOVE, REPLACE, FOLLOW, NEW = "$", "=", "^", "@", "~", ""
+VERBATIM, MOVE, REPLACE, FOLLOW, NEW = "=", "^", "@", "~", ""
 _OWN_WORD = "_"
 
 _GROUP = re.compile(r"([$=^])(\d+)((?:\.[^.]+)*)")
@@ -94,15 +94,18 @@ class Rule:
 
 def _edit(sentence: Sentence, groups: list[range], steps: list[Step], kind: str) -> Edit | None:
     edit = Edit(sentence)
+    replaced_whole: Container[int] = ()
     if steps and all(step.action == NEW for step in steps) and groups[0]:
         edit.reword(groups[0], tuple(_word(step, None) for step in steps))
         used = {0}
+        replaced_whole = groups[0] if len(groups[0]) > 1 else ()
     else:
         used = {step.group for step in steps if step.action not in (NEW, FOLLOW)}
         if not _arrange(edit, groups, steps, kind):
             return None
     edit.delete(cell for number, group in enumerate(groups) if number not in used for cell in group)
-    return None if any((cell, WORD) in sentence.fixed for cell in edit.words) else edit
+    reworded = (cell for cell in edit.words if cell not in replaced_whole)
+    return None if any((cell, WORD) in sentence.fixed for cell in reworded) else edit
 
 
 def _arrange(edit: Edit, groups: list[range], steps: list[Step], kind: str) -> bool:

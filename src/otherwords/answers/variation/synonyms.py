@@ -14,6 +14,7 @@ from otherwords.answers.variation.rules import Proposal
 from otherwords.answers.variation.sentence import CAPITAL, Sentence
 
 AGREEING = "+"
+_LONG_SHOT = 0.3
 
 
 class Member(NamedTuple):
@@ -120,10 +121,9 @@ class Thesaurus:
                 if any(synonyms.context):
                     edit.stay_put(head)
                 name = f"{synonyms.kind}:{found.name}>{member.name}".lower()
-                yield (
-                    Choice(name, synonyms.kind, member.prior, member.variety, authored=synonyms.authored),
-                    edit,
-                )
+                choice = Choice(name, synonyms.kind, member.prior, member.variety, authored=synonyms.authored)
+                choice.long_shot = member.prior < _LONG_SHOT
+                yield choice, edit
 
     def _words(self, member: Member, head: int) -> Iterator[Word]:
         for index, word in enumerate(member.words):
