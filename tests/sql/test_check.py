@@ -91,3 +91,25 @@ def test_glossary_words_state_a_coded_filter():
 def test_unusable_text_is_refused(text):
     with pytest.raises(ow.InputError):
         ow.check("SELECT 1", text)
+
+
+@pytest.mark.parametrize(
+    ("sql", "text", "doubt"),
+    [
+        ("SELECT count(*) FROM orders", "There are 4 urgent orders.", "urgent"),
+        ("SELECT count(*) FROM orders", "There are 4 parcels.", "parcels"),
+        ("SELECT count(*) FROM orders WHERE seen_at IS NULL", "There are 4 new orders.", "seen_at"),
+        ("SELECT count(*) FROM orders WHERE day >= '2024-04-01'", "There were 4 this quarter.", "day"),
+        ("SELECT min(lap) FROM races", "The fastest lap took 4.", "fastest"),
+    ],
+)
+def test_words_that_may_or_may_not_be_true_are_listed(sql, text, doubt):
+    verdict = ow.check(sql, text, rows=[(4,)])
+    assert verdict.ok
+    assert doubt in " ".join(verdict.unjudged)
+
+
+def test_numbers_that_a_float_cannot_tell_apart():
+    rows = [("Ana", 2**60), ("Rui", 2**60 + 1), ("Eva", 10**400), ("Leo", float("nan"))]
+    assert ow.check("SELECT name, n FROM t", f"Rui has {2**60 + 1}.", rows=rows)
+    assert not ow.check("SELECT name, n FROM t", f"Ana has {2**60 + 1}.", rows=rows)

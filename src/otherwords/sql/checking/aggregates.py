@@ -41,6 +41,8 @@ def _foreign_words(summary: Summary, evidence: Evidence, functions: set[str]) ->
     adds = "sum" in functions or "+" in operators or any(s.groupings for s in evidence.of_type(Select))
     if "avg" not in functions and "/" not in operators:
         yield from _AVERAGE.finditer(summary.prose)
+    if "avg" in functions:
+        yield from re.finditer(r"\bmedian\b", summary.prose)
     if not adds:
         yield from (re.compile(r"\bsum\b") if "count" in functions else _SUM).finditer(summary.prose)
     ranks = functions & {"min", "max"} or evidence.of_type(Sort) or has_quantifier(evidence)
@@ -69,6 +71,9 @@ def _called(summary: Summary, mention: Mention, term: Aggregate, evidence: Evide
     if _NAMED[term.function].search(clause) or summary.is_listed(mention):
         return None
     lead = summary.before(mention.start)
+    other_end = {"min": "max", "max": "min"}.get(term.function)
+    if other_end and evidence.n_rows == 1 and _NAMED[other_end].search(clause) and not evidence.of_type(Sort):
+        return f"the {other_end}imum"
     if (word := _JUST_BEFORE.search(lead)) and stem(word[1]) not in column.words:
         return "a total" if word[1] in ("total", "sum") else "an average"
     # "5,400 payments", where 5,400 is the sum of their amounts.

@@ -87,6 +87,20 @@ class ResultColumn:
         is_label = self.words & _LABEL_STEMS and not self.words & {"count", "averag", "total"}
         return not is_label and bool(self.numbers)
 
+    @property
+    def period(self) -> int | None:
+        """Where its name puts it in time: a year, or else 0 for the earlier and 1 for the later."""
+        years = [int(word) for word in self.words if re.fullmatch(r"(19|20)\d\d", word)]
+        if len(years) == 1:
+            return years[0]
+        return (
+            0
+            if self.words & {"prev", "previou", "prior", "last"}
+            else 1
+            if self.words & {"current", "thi"}
+            else None
+        )
+
     @cached_property
     def floats(self) -> NDArray[np.float64]:
         """`numbers`, for a quick scan. They may have lost digits."""

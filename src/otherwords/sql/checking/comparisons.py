@@ -7,22 +7,34 @@ from itertools import combinations
 from otherwords.sql.checking.cells import as_number
 from otherwords.sql.checking.conditions import ORDERINGS, Condition, exclusions
 from otherwords.sql.checking.cues import cue_before, cue_of
-from otherwords.sql.checking.evidence import Evidence
-from otherwords.sql.checking.filters import naming, stating
+from otherwords.sql.checking.evidence import Evidence, stems
+from otherwords.sql.checking.filters import is_said_by_opposite, naming, periods, stating
 from otherwords.sql.checking.summary import Mention, Summary
 from otherwords.sql.checking.verdict import Problem
 from otherwords.sql.checking.vocabulary import LESS, MORE, NEGATION, any_of
 from otherwords.sql.meaning.statements import Combination, Select
-from otherwords.sql.meaning.terms import MIRRORED, OPPOSITE, Comparison, Junction, Literal, Subquery, Term
+from otherwords.sql.meaning.terms import (
+    MIRRORED,
+    OPPOSITE,
+    Column,
+    Comparison,
+    Junction,
+    Literal,
+    Subquery,
+    Term,
+)
 from otherwords.sql.notes.proofs import label
 
 _SAID = {"<": "less than", "<=": "at most", ">": "more than", ">=": "at least", "=": "exactly", "!=": "not"}
 _DENIAL = any_of("not except excluding other_than outside besides never without")
 _DENIES = re.compile(rf"(?:{_DENIAL}|n't)(?: (?!and\b|but\b|only\b)[\w']+){{0,4}} '?$")
+_PREPOSITIONS = "above below over under after before exceeds?"
 _COMPARES = re.compile(
-    rf"(?:{any_of(MORE, LESS)}(?: [\w'-]+){{0,4}}? than|{any_of('above below after before exceeds?')})"
+    rf"(?:{any_of(MORE, LESS)}(?: [\w'-]+){{0,4}}? than|{any_of(_PREPOSITIONS)})"
     r"(?! (or equal to )?\W?¤)(?= \w)"
 )
+_LATELY = re.compile(r"\b(with)?in the (last|past) ¤+ \w+")
+_LONG_AGO = re.compile(r"\b(over|more than) ¤+ \w+ ago")
 _PART_OF_TEXT = re.compile(r"\b(?:(?P<start>start|begin)|end)\w* (?:with|in) (?:the \w+ |an? )?'?$")
 _OR_MORE = re.compile(rf"\bor {any_of(MORE, LESS, 'equals? above below after before over under')}")
 _MAX_TESTS_PAIRED = 6
@@ -115,14 +127,16 @@ def wrong_flags(summary: Summary, evidence: Evidence) -> Iterator[Problem]:
         if (
             condition.flag is None
             or condition.is_inverted
+            or is_said_by_opposite(summary, condition, evidence)
             or any(stating(summary, v) for v in condition.values)
         ):
             continue
         words, names = naming(summary, condition, evidence), evidence.words_for(condition.left)
         negated = [bool(w["prefix"]) and not w[0].startswith(tuple(names)) for w in words]
         if condition.flag:
-            is_wrong = all(
-                no or re.search(r"(\bnot|n't) $", summary.before(w.start()))
+            denial = r"(\b(not|without( an?)?)|\w no|n't( have an?)?) $"
+            is_wrong = not evidence.found_nothing and all(
+                no or re.search(denial, summary.before(w.start()))
                 for w, no in zip(words, negated, strict=True)
             )
         else:
@@ -142,8 +156,46 @@ def wrong_directions(summary: Summary, evidence: Evidence) -> Iterator[Problem]:
     said = [cue for match in matches if (cue := cue_before(summary.before(match.end()) + " "))]
     for condition in computed if said and not any(c.is_inverted for c in computed) else ():
         if all(cue.on(condition.is_dated)[0] != condition.operator[0] for cue in said):
-            text = f"The summary says {{}}, but the query says {_SAID[condition.operator]}."
-            yield _problem(text, summary.quote(matches[0]))
+            yield _turned_round(summary, matches[0], condition)
+
+
+def wrong_column_comparisons(summary: Summary, evidence: Evidence) -> Iterator[Problem]:
+    """ "Above their reorder point", for `stock < reorder_point`."""
+    for condition in evidence.filters:
+        other = condition.comparison.right[0] if condition.operator in ORDERINGS else None
+        if not isinstance(other, Column) or condition.is_inverted:
+            continue
+        own = evidence.words_for(other) - evidence.words_for(condition.left)
+        said = [
+            (match, cue)
+            for match in _COMPARES.finditer(summary.prose)
+            if own & stems(" ".join(summary.after(match.end()).split()[:3]))
+            if (cue := cue_before(summary.before(match.end()) + " "))
+        ]
+        if said and all(cue.on(condition.is_dated)[0] != condition.operator[0] for _, cue in said):
+            yield _turned_round(summary, said[0][0], condition)
+
+
+def wrong_periods(summary: Summary, evidence: Evidence) -> Iterator[Problem]:
+    """ "In the last 90 days", for rows from before then; and "over 90 days ago", for rows since."""
+    recent = [c for c in evidence.filters if c.operator in ORDERINGS and periods(c)]
+    if (
+        len(recent) != 1
+        or recent[0].is_inverted
+        or getattr(recent[0].comparison.right[0], "operator", "") != "-"
+    ):
+        return
+    is_since = recent[0].operator[0] == ">"
+    for match in (_LONG_AGO if is_since else _LATELY).finditer(summary.prose):
+        if not re.search(r"\b(no|not|none|without|inactive)\b|n't", summary.before(match.start(), 200)):
+            yield _problem(
+                "The summary says {}, but the query keeps the other side of then.", summary.quote(match)
+            )
+
+
+def _turned_round(summary: Summary, match: re.Match[str], condition: Condition) -> Problem:
+    text = f"The summary says {{}}, but the query says {_SAID[condition.operator]}."
+    return _problem(text, summary.quote(match))
 
 
 def wrong_connectives(summary: Summary, evidence: Evidence) -> Iterator[Problem]:
@@ -156,7 +208,7 @@ def wrong_connectives(summary: Summary, evidence: Evidence) -> Iterator[Problem]
     for operator, parts in groups:
         for first, second in _neighbours(summary, parts):
             gap = _OR_MORE.sub("", summary.prose[first.end : second.start])
-            said = set(re.findall(r"\b(?:and|or)\b", gap))
+            said = set(re.findall(r"\b(?:and|or)\b" if operator == "and" else r"\b(?:and|with)\b", gap))
             if said and operator not in said and "¤" not in gap:
                 text = f'The summary joins {{}} with "{said.pop()}", but the query has {operator.upper()}.'
                 yield _problem(text, summary.text[first.start : second.end])

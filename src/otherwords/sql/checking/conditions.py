@@ -23,7 +23,7 @@ from otherwords.sql.result import HIDDEN
 
 ORDERINGS = ("<", "<=", ">", ">=")
 
-_DATE_NAME = re.compile(r"date|year(?!s)|birth|born|dob|time|found|built|_at$|open|since", re.I)
+_DATE_NAME = re.compile(r"date|year(?!s)|birth|born|dob|time|found|built|_(at|on)$|open|since", re.I)
 _FLAGS = dict.fromkeys(["1", "t", "y", "true", "yes"], True) | dict.fromkeys(
     ["0", "f", "n", "false", "no"], False
 )
@@ -57,7 +57,9 @@ class Condition:
     @property
     def flag(self) -> bool | None:
         """What a yes-or-no column is required to be. None for any other condition."""
-        if not isinstance(self.left, Column) or re.search(r"(id|number|no|num)$", self.left.key):
+        if not isinstance(self.left, Column) or re.search(
+            r"(id|number|no|num|sex|gender|grade)$", self.left.key
+        ):
             return None
         value = str(self.values[0]).lower() if self.operator in ("=", "!=") and self.values else self.operator
         return _FLAGS[value] != self.is_negative if value in _FLAGS else None

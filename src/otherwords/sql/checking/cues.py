@@ -24,7 +24,7 @@ _BEFORE = re.compile(
     rf"|(?P<above>{_ABOVE}|>)|(?P<below>{_BELOW}|<))(?P<or_equal> or equals?(?: to)?)?(?={_GAP})"
 )
 # In "above 20 and below age 60", "below" starts a comparison of its own.
-_NO_OBJECT = r"(?!(?: (?!in |at |on |from |with |and )\w+){0,3} ?¤)"
+_NO_OBJECT = r"(?!(?: (?!in |at |on |from |with |and |for |had |have |has |is |are )\w+){0,3} ?¤)"
 _AFTER = re.compile(
     r"(?:[ -][\w']+){0,3}? (?:(?:or|and) "
     rf"(?:(?P<more>{any_of(MORE)}|{any_of('above over after up beyond')}{_NO_OBJECT})"

@@ -14,22 +14,25 @@ from otherwords.sql.checking.evidence import Evidence
 from otherwords.sql.checking.quantities import Quantity
 from otherwords.sql.checking.summary import Mention, Summary
 from otherwords.sql.checking.vocabulary import LESS, MORE, pattern, stem
+from otherwords.sql.meaning.terms import Aggregate
 
 _TOTAL = pattern(
     r"total\w* sum\w* combin\w+ together overall altogether in_all across between_them collectively",
     r"add\w* all cover\w*",
 )
-_MEAN = pattern(r"averag\w+ mean avg typical\w* median per each ratio")
+_MEAN = pattern(r"averag\w+ mean avg typical\w* median per each ratio an?_(?:day|week|month|quarter|year)")
 _CHANGE = pattern(
     MORE,
     LESS,
     r"""ahead behind above below gap differ\w+ margin lead\w* trail\w* up down increas\w+ decreas\w+ ris\w+
     rose gr[eo]w\w* f[ae]ll\w* drop\w* declin\w+ jump\w* gain\w* chang\w+ spread range apart beat\w* out\w+
-    exceed\w* climb\w* dip\w* slip\w* short extra additional by_¤+""",
+    exceed\w* climb\w* dip\w* slip\w* short extra additional clear swing span\w* by_¤+""",
 )
 _SOME_ROWS = re.compile(r"\b(?:top|first|these|leading|(?P<bottom>bottom|last)) ¤")
 _TIMES = re.compile(r" ?(?:x\b|×|times\b|-?fold\b)")
-_SECONDS = {"second": 1, "minute": 60, "hour": 3600, "day": 86_400}
+_UNITS = {"ms millisecond": 0.001, "s sec second": 1, "min minute": 60, "h hr hour": 3600, "day": 86_400}
+_SECONDS = {stem(word): seconds for words, seconds in _UNITS.items() for word in words.split()}
+_YEARLY = pattern(r"annual\w* arr (?:an?|per)_year")
 _MAX_ROWS_PAIRED = 12
 _EARLIER_CHARACTERS = 400
 
@@ -84,15 +87,23 @@ class Workings:
             yield from self._in_other_units(column)
             across = list(self._across(column))
             yield from (value for pair in (*self._pairs(column), *across) for value in self._compared(*pair))
+            if self._is_whole(column) and self._quantity.is_plain:
+                yield from (whole - part for whole, part in across)
             if _MEAN.search(self._words) and not self._quantity.is_percent:
                 yield from (one / other for one, other in across if other)
 
+    def _is_whole(self, column: ResultColumn) -> bool:
+        """Whether it counts all the rows, beside a column that counts some: the rest can then be stated."""
+        terms = [c.term for c in self._evidence.measures if c is not column]
+        is_tally = column.term == Aggregate("count", None)
+        return is_tally and all(getattr(term, "function", "") in ("count", "sum") for term in terms)
+
     def _in_other_units(self, column: ResultColumn) -> Iterator[float]:
-        said = re.match(rf" ({'|'.join(_SECONDS)})", self._tail)
-        for unit in (unit for unit in _SECONDS if said and stem(unit) in column.words):
-            yield from (
-                value * _SECONDS[unit] / _SECONDS[said[1]] for value in column.at(self.rows or [0]) if said
-            )
+        said = _SECONDS.get(stem(unit[1])) if (unit := re.match(r" ?([a-z]+)", self._tail)) else None
+        factors = [_SECONDS[word] / said for word in column.words & _SECONDS.keys() if said]
+        if _YEARLY.search(self._tail) and column.words & {"mrr", "monthl"}:
+            factors.append(12)
+        yield from (value * factor for factor in factors for value in column.at(self.rows or [0]))
 
     def _compared(self, one: float, other: float) -> Iterator[float]:
         start, is_percent = self._mention.start, self._quantity.is_percent

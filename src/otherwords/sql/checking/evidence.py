@@ -60,6 +60,11 @@ class Evidence:
         return "the rows given" if self.is_cut else "the result"
 
     @property
+    def is_limited(self) -> bool:
+        """Whether the query's own LIMIT was reached, so that there may be more rows."""
+        return self.query is not None and self.n_rows > 1 and self.query.limit == Literal(self.n_rows)
+
+    @property
     def is_one_number(self) -> bool:
         return self.n_rows == len(self.columns) == 1 and not self.is_cut and bool(self.columns[0].numbers)
 

@@ -7,7 +7,6 @@ from otherwords.sql.checking.evidence import Evidence
 from otherwords.sql.checking.summary import Mention, Summary
 from otherwords.sql.checking.verdict import Problem
 from otherwords.sql.checking.vocabulary import LEAST, MOST, any_of, pattern
-from otherwords.sql.meaning.terms import Literal
 
 _HEDGES = r"""includ\w+ such_as like examples? instance e\.g some among others? more few first top sample
     partial\w* truncated cut at_least etc so_on start\w* begin\w* of_(?:them|these|which|those) one_of
@@ -18,21 +17,24 @@ _RANKED = pattern(MOST, LEAST)
 _COUNTS_ALL = re.compile(
     rf"{any_of('there_are there_were all only just exactly total_of found returned has have')} $|^ ?$"
 )
+_CHOSEN = pattern("top bottom first last these those them they shown listed among")
+_ONLY = pattern("(?:only|just|exactly|all)_¤+")
 _OPENING = r"(?:^|(?<=[.!?,:] ))"
 _NONE = re.compile(
     rf"{_OPENING}(?:there (?:are|is|were|was) no\b|none\b(?! of)|nothing\b|nobody\b|the result is empty"
     r"|no (?:\w+ ){1,6}?(?:found|match\w*|exists?|returned)\b|the query (?:returned|found|gave) no\b)"
 )
 _SOME = re.compile(
-    rf"{_OPENING}(?:there (?:are|were) (?:several|some|many|a few)\b|yes, there (?:are|is) (?!no|¤))"
+    rf"{_OPENING}(?:(?:there (?:are|were) |(?:[\w']+ ){{0,2}}(?:found|returned|have|has) )?"
+    r"(?:several|some|many|multiple|a few|a handful|a couple|a number of)\b|yes, there (?:are|is) (?!no|¤))"
 )
 
 
 def cut_counts(summary: Summary, evidence: Evidence) -> Iterator[Problem]:
     """The number of rows given, stated as the number that there are."""
-    query = evidence.query
-    is_limited = query is not None and query.limit == Literal(evidence.n_rows) and not query.order
-    if not (evidence.is_cut or (is_limited and evidence.n_rows > 1)):
+    is_sorted = evidence.query is not None and evidence.query.order
+    is_top = is_sorted and (_RANKED.search(summary.prose) or not _ONLY.search(summary.prose))
+    if not (evidence.is_cut or (evidence.is_limited and not is_top)):
         return
     if _ADMITS_A_CUT.search(summary.prose) or _states_total(summary, evidence):
         return
@@ -54,6 +56,21 @@ def _counts(mention: Mention, number: int | None) -> bool:
 def _states_total(summary: Summary, evidence: Evidence) -> bool:
     total = evidence.result.row_count if evidence.result and evidence.is_cut else None
     return any(_counts(mention, total) for mention in summary.mentions)
+
+
+def admits_a_limit(summary: Summary) -> bool:
+    """Whether the summary speaks of a chosen few: "the top 3", "these"."""
+    return bool(_CHOSEN.search(summary.prose)) or any("count" in m.support for m in summary.mentions)
+
+
+def limited_totals(summary: Summary, evidence: Evidence) -> Iterator[Problem]:
+    """The sum of the rows that a LIMIT kept, stated as the sum of all."""
+    if not evidence.is_limited or admits_a_limit(summary) or any(m.is_cell for m in summary.mentions):
+        return
+    for mention in summary.mentions:
+        if mention.quantity and any(mention.quantity.fits(column.total) for column in evidence.measures):
+            text = "{} covers only the rows that the query's limit kept, and there may be more."
+            yield Problem("cut_result", text, summary.quote(mention))
 
 
 def cut_lists(summary: Summary, evidence: Evidence) -> Iterator[Problem]:

@@ -8,11 +8,25 @@ from otherwords.sql.checking.conditions import is_dated
 from otherwords.sql.checking.evidence import Evidence
 from otherwords.sql.checking.summary import Summary
 from otherwords.sql.checking.verdict import Problem
-from otherwords.sql.checking.vocabulary import LEAST, MOST, any_of, stem
+from otherwords.sql.checking.vocabulary import LEAST, MOST, any_of, pattern, stem
 from otherwords.sql.meaning.statements import Query
-from otherwords.sql.meaning.terms import Aggregate, Sort, Subquery, Term, Window, columns_in
+from otherwords.sql.meaning.terms import Aggregate, Literal, Sort, Subquery, Term, Window, columns_in
 
 _SUPERLATIVE = re.compile(rf"(?<!\bat )(?:(?P<most>{any_of(MOST, 'leads led')})|{any_of(LEAST)})(?! of ¤)")
+_NOT_SUPERLATIVES = "interest request invest harvest contest protest suggest forest manifest honest modest"
+# These name one end, but do not say which.
+_EITHER_END = re.compile(
+    r"(?P<most>(?:(?<=finished )|(?<=came )|(?<=ranks )|(?<=ranked ))(?:first|last)\b"
+    rf"|(?:(?<=the )|(?<='s )|(?<=is ))(?!{any_of(MOST, LEAST, _NOT_SUPERLATIVES)})[a-z]{{3,}}(?<!w)est\b"
+    r"|\bslowest\b)"
+)
+_SKIPS = pattern(r"second third fourth fifth next runner\S* after skip\w* offset page these")
+_GOOD = re.compile("conver|revenue|sale|score|rating|profit|win|goal")
+# "The most punctual" has the least delay.
+_OF_QUALITY = re.compile(
+    r"(most|least)[ -](?!expensive|frequent|recent|active|profitable|valuable|productive|successful|total)"
+    r"\w+(ual|ent|ive|[ai]ble|ful|ic)\b"
+)
 _END_FIRST = re.compile(
     rf"(?:(?P<most>{any_of(MOST, 'high')})|{any_of(LEAST, 'low')})(?: \w+){{0,4}}? "
     rf"(?:first|to (?:the )?{any_of(MOST, LEAST, 'high low')})"
@@ -34,6 +48,10 @@ class Superlative(NamedTuple):
         ahead = self.match.string[self.match.start() : self.match.end() + 7]
         return bool(re.match(r"oldest|youngest|newest|latest|earliest|\w+ recent", ahead))
 
+    @property
+    def is_undirected(self) -> bool:
+        return self.match.re is _EITHER_END or bool(_OF_QUALITY.match(self.match.string, self.match.start()))
+
     def direction_on(self, term: Term | None) -> int:
         """1 for the greatest value, -1 for the least, and 0 if it could be either."""
         word, direction = self.match[0].split()[0], 1 if self.match["most"] else -1
@@ -41,15 +59,18 @@ class Superlative(NamedTuple):
         if word in ("oldest", "youngest", "newest"):
             on_age = 1 if word == "oldest" else -1
             return on_age if re.search(r"(\b|_)age", names) else -on_age * is_dated(term)
+        if self.is_undirected:
+            return 0
         if word in ("top", "bottom", "best", "worst", "leads", "led"):
-            return direction if isinstance(term, Aggregate) and term.function in ("count", "sum") else 0
+            is_tally = isinstance(term, Aggregate) and term.function in ("count", "sum")
+            return direction if is_tally or _GOOD.search(names) else 0
         is_rank = re.search("rank|position", names) and word in ("highest", "lowest")
         return 0 if is_rank or (is_dated(term) and word in ("longest", "shortest")) else direction
 
 
 def superlatives(summary: Summary, evidence: Evidence) -> Iterator[Superlative]:
     orders = {position for match in _END_FIRST.finditer(summary.prose) for position in range(*match.span())}
-    for match in _SUPERLATIVE.finditer(summary.prose):
+    for match in (*_SUPERLATIVE.finditer(summary.prose), *_EITHER_END.finditer(summary.prose)):
         lead, tail = summary.before(match.start()), summary.after(match.end())
         is_majority = match[0] == "most" and re.match(r" (of|are|have|were)\b", tail)
         is_minutes = match[0] == "min" and lead.endswith("¤ ")
@@ -98,6 +119,16 @@ def wrong_superlatives(summary: Summary, evidence: Evidence) -> Iterator[Problem
             meant = "greatest" if picked[0][1] > 0 else "least"
             text = f"The summary says {{}}, but the query picks the {meant} value."
             yield Problem("wrong_superlative", text, summary.quote(word.match))
+
+
+def skipped_leaders(summary: Summary, evidence: Evidence) -> Iterator[Problem]:
+    """With OFFSET, the first row given is not the highest."""
+    query = evidence.query
+    if query and query.order and query.offset not in (None, Literal(0)) and not _SKIPS.search(summary.prose):
+        for word in superlatives(summary, evidence):
+            if word.picks_one:
+                text = "The summary says {}, but the query skips the first rows."
+                yield Problem("wrong_superlative", text, summary.quote(word.match))
 
 
 def wrong_orders(summary: Summary, evidence: Evidence) -> Iterator[Problem]:

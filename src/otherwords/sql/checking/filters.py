@@ -10,12 +10,16 @@ from otherwords.sql.checking.cells import as_number, keys_of
 from otherwords.sql.checking.conditions import Condition, exclusions
 from otherwords.sql.checking.cues import cue_of
 from otherwords.sql.checking.dates import dates_meant
-from otherwords.sql.checking.evidence import Evidence
+from otherwords.sql.checking.evidence import Evidence, stems
+from otherwords.sql.checking.lexicon import opposites
 from otherwords.sql.checking.spelling import is_said, is_variant
+from otherwords.sql.checking.subjects import unknown_qualifiers
 from otherwords.sql.checking.summary import Mention, Summary
 from otherwords.sql.checking.verdict import Problem
 from otherwords.sql.checking.vocabulary import FUNCTION_WORDS, MONTHS, NEGATION, pattern
-from otherwords.sql.meaning.terms import Aggregate, Call, Column, Interval, Literal, Term, Window
+from otherwords.sql.meaning.dates import TODAY, is_now
+from otherwords.sql.meaning.statements import Source
+from otherwords.sql.meaning.terms import Aggregate, Column, Interval, Literal, Term, Window
 from otherwords.sql.notes.proofs import defining_term, label
 
 _SAME_BOUND = {">": (">=", 1), ">=": (">", -1), "<": ("<=", -1), "<=": ("<", 1)}
@@ -26,6 +30,12 @@ _PERIOD = re.compile(
     rf"(?:\b(?:last|past|previous|next|an?)|¤)[ -](?:calendar |full )?({'|'.join(_DAYS)})s?\b"
 )
 _NO_RESULT = re.compile(r"\bthere (are|is|were|was) no\b|^no\b")
+_YEAR = re.compile(r"(19|20)\d\d")
+_RELATIVE = pattern(
+    r"(?:this|last|past|previous)_(?:¤+_)?(?:day|week|month|quarter|year)s? yesterday today ytd"
+)
+_PART_OF_YEAR = pattern(r"(?:first|last|final)_¤+_(?:week|month)s_of")
+_BELOW_ZERO = pattern(r"negative overdra\w+ loss\w* lost deficit red unprofitable")
 _LONG_LIST = 5
 
 
@@ -67,18 +77,75 @@ def naming(summary: Summary, condition: Condition, evidence: Evidence) -> list[r
     ]
 
 
+def is_said_by_opposite(summary: Summary, condition: Condition, evidence: Evidence) -> bool:
+    """As in "open" for `<> 'closed'`, or "current" for `terminated_at IS NULL`."""
+    if not (condition.is_negative or condition.flag is False) or condition.is_inverted:
+        return False
+    if condition.flag is not None or not condition.values:
+        return bool(opposites(evidence.words_for(condition.left)) & summary.stems)
+    return any(opposites(stems(str(value))) & summary.stems for value in condition.values)
+
+
+def _in_own_words(summary: Summary, evidence: Evidence) -> list[Condition]:
+    """The filters whose values a summary has to give, as it has no other word for them."""
+    doubtful = maybe_reworded(summary, evidence)
+    return [
+        condition
+        for condition in evidence.filters
+        if condition not in doubtful and not is_said_by_opposite(summary, condition, evidence)
+    ]
+
+
+def maybe_reworded(summary: Summary, evidence: Evidence) -> list[Condition]:
+    """Filters that may be said in words which cannot be checked: "last quarter" for a pair of dates."""
+    has_dates = any(m.date or (m.quantity and _YEAR.fullmatch(summary.quote(m))) for m in summary.mentions)
+    is_relative = _PART_OF_YEAR.search(summary.prose) or (_RELATIVE.search(summary.prose) and not has_dates)
+    is_qualified = not NEGATION.search(summary.prose) and unknown_qualifiers(summary, evidence)
+    return [
+        condition
+        for condition in evidence.filters
+        if (is_relative and _is_calendar_bound(summary, condition, evidence))
+        or (is_qualified and _is_state(condition) and not _is_named(summary, condition, evidence))
+    ]
+
+
+def _is_state(condition: Condition) -> bool:
+    """English often has a word for these: "overdue", "direct"."""
+    return condition.is_negative or condition.flag is not None or condition.operator == "null"
+
+
+def _is_calendar_bound(summary: Summary, condition: Condition, evidence: Evidence) -> bool:
+    dates = [v for v in condition.values if condition.is_dated and _YEAR.match(str(v))]
+    return not all(_is_said(summary, value, condition, evidence) for value in dates)
+
+
+def _is_named(summary: Summary, condition: Condition, evidence: Evidence) -> bool:
+    if is_said_by_opposite(summary, condition, evidence):
+        return True
+    if condition.flag is not None or not condition.values:
+        return bool(naming(summary, condition, evidence))
+    return any(is_said(str(value), summary.tokens) for value in condition.values)
+
+
 def dropped_filters(summary: Summary, evidence: Evidence) -> Iterator[Problem]:
     counted = {left for left, _ in _counting_lists(summary, evidence)}
-    for condition in evidence.filters:
+    for condition in _in_own_words(summary, evidence):
         values = [] if condition.left in counted else condition.values
         missing = next((value for value in values if not _is_said(summary, value, condition, evidence)), None)
         if missing is not None:
             yield _dropped(f"filters {label(condition.left)} by {_shown(missing)}")
-        elif condition.flag is not None and not condition.values and not naming(summary, condition, evidence):
+        elif _needs_naming(condition, evidence) and not naming(summary, condition, evidence):
             yield _dropped(f"filters by {label(condition.left)}")
-        for amount, unit in _periods(condition):
+        for amount, unit in periods(condition):
             if not list(_stating_period(summary, amount, unit)):
                 yield _dropped(f"filters {label(condition.left)} by a {amount}-{unit} period")
+
+
+def _needs_naming(condition: Condition, evidence: Evidence) -> bool:
+    """A bare flag; or IS NOT NULL, unless it only tidies a column that the query uses."""
+    if condition.operator == "null" and condition.comparison.negated and isinstance(condition.left, Column):
+        return evidence.nodes.count(condition.left) == 1 and len(evidence.of_type(Source)) == 1
+    return condition.flag is not None and not condition.values
 
 
 def _counting_lists(summary: Summary, evidence: Evidence) -> Iterator[tuple[Term, Mention]]:
@@ -96,7 +163,7 @@ def dropped_negations(summary: Summary, evidence: Evidence) -> Iterator[Problem]
     """`<> 0` and `<> ''` need no negative: "with a discount". Nor does a double one: "every"."""
     negatives = [
         condition
-        for condition in evidence.filters
+        for condition in _in_own_words(summary, evidence)
         if condition.is_negative and not condition.is_inverted and condition.flag is None
         if not condition.values or {str(value).lower() for value in condition.values} - {"0", "", "null"}
     ]
@@ -114,10 +181,10 @@ def _shown(value: Any) -> str:
     return f'"{value}"' if isinstance(value, str) else str(value)
 
 
-def _periods(condition: Condition) -> list[tuple[int, str]]:
+def periods(condition: Condition) -> list[tuple[int, str]]:
     """The intervals by which a condition counts from the present."""
     parts = list(condition.comparison.walk(subqueries=False))
-    if not any(isinstance(part, Call) and part.function in ("now", "currentdate") for part in parts):
+    if not any(isinstance(part, Term) and (is_now(part) or part == TODAY) for part in parts):
         return []
     amounts = [
         (p.amount.value, p.unit) for p in parts if isinstance(p, Interval) and isinstance(p.amount, Literal)
@@ -143,8 +210,8 @@ def explain_restated_filters(summary: Summary, evidence: Evidence) -> None:
     for _, mention in _counting_lists(summary, evidence):
         mention.support.add("wording")
     for condition in evidence.filters:
-        periods = [m for period in _periods(condition) for m in _stating_period(summary, *period) if m]
-        for mention in (*restating(summary, condition), *periods):
+        spans = [m for period in periods(condition) for m in _stating_period(summary, *period) if m]
+        for mention in (*restating(summary, condition), *spans):
             mention.support.add("wording")
 
 
@@ -181,6 +248,8 @@ def _is_number_implied(summary: Summary, number: Decimal, condition: Condition) 
     operator, left = condition.operator, condition.left
     while isinstance(left, Column) and (defined := defining_term(left)):
         left = defined[0]
+    if number == 0 and operator == "<":
+        return bool(_BELOW_ZERO.search(summary.prose))
     if number == 0:
         return operator != "=" or bool(
             NEGATION.search(summary.prose) or re.search(r"free|out of", summary.prose)

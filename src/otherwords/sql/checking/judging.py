@@ -17,24 +17,19 @@ from otherwords.sql.checking import (
     numbers,
     rankings,
     rows,
+    subjects,
 )
+from otherwords.sql.checking.doubts import unjudged
 from otherwords.sql.checking.evidence import Evidence
 from otherwords.sql.checking.mentions import find_mentions
 from otherwords.sql.checking.summary import Summary
 from otherwords.sql.checking.verdict import Problem, Verdict
-from otherwords.sql.checking.vocabulary import pattern
 from otherwords.sql.inputs.prepare import Inputs, Options, prepare
-from otherwords.sql.meaning.terms import Column, Exists, Literal, Unknown
-from otherwords.sql.notes.proofs import label
 from otherwords.sql.result import HIDDEN
 
 MAX_CHARACTERS = 100_000
 
 _MAX_OF_A_KIND = 20
-_OPINION = pattern(
-    r"""because due_to thanks_to driven_by caused? suggest\w* indicat\w+ likely probably expect\w* should
-    recommend\w* forecast\w* significant\w* strong\w* weak\w* impressive healthy majority half double\w*"""
-)
 
 
 def _private_values(summary: Summary, _: Evidence) -> Iterator[Problem]:
@@ -47,6 +42,8 @@ _JUDGES = (
     numbers.unsupported_numbers,
     numbers.wrong_answers,
     names.unsupported_names,
+    names.unsupported_labels,
+    names.unsupported_identifiers,
     rows.wrong_rows,
     rows.wrong_generalities,
     rows.wrong_columns,
@@ -56,16 +53,21 @@ _JUDGES = (
     comparisons.wrong_matches,
     comparisons.wrong_flags,
     comparisons.wrong_directions,
+    comparisons.wrong_column_comparisons,
+    comparisons.wrong_periods,
     comparisons.wrong_connectives,
     extremes.wrong_superlatives,
+    extremes.skipped_leaders,
     extremes.wrong_orders,
     aggregates.wrong_aggregates,
     aggregates.misnamed_values,
+    subjects.wrong_subjects,
     rankings.wrong_leaders,
     rankings.wrong_row_comparisons,
     rankings.wrong_trends,
     extent.cut_counts,
     extent.cut_lists,
+    extent.limited_totals,
     extent.wrong_emptiness,
 )
 
@@ -95,7 +97,7 @@ def check_inputs(inputs: Inputs, text: object) -> Verdict:
     except RecursionError:
         raise InputError("the query is nested too deeply. Move its inner parts into a WITH.") from None
     worded = dict.fromkeys(_worded(problem, inputs.mask is not None) for problem in problems)
-    return Verdict(list(worded), list(_unjudged(summary, evidence)))
+    return Verdict(list(worded), list(unjudged(summary, evidence)))
 
 
 def _worded(problem: Problem, is_masked: bool) -> Problem:
@@ -105,24 +107,3 @@ def _worded(problem: Problem, is_masked: bool) -> Problem:
     if is_masked:
         return Problem(problem.kind, re.sub(r'\{\}|".*"', HIDDEN, problem.text, flags=re.S))
     return replace(problem, text=problem.text.replace("{}", f'"{problem.quote}"', 1))
-
-
-def _unjudged(summary: Summary, evidence: Evidence) -> Iterator[str]:
-    if evidence.result is None:
-        yield "the numbers, dates and names, since no result was given."
-    elif evidence.n_rows and not any(m.cells or m.support & {"count", "derived"} for m in summary.mentions):
-        yield "the result, since the summary states none of its values."
-    for sql in dict.fromkeys(unknown.sql for unknown in evidence.of_type(Unknown)):
-        yield f"this part of the query: {sql}"
-    computed = [
-        c for c in evidence.filters if not all(isinstance(t, Literal | Column) for t in c.comparison.right)
-    ]
-    subjects = dict.fromkeys(
-        [*(label(c.left) for c in computed), *("EXISTS" for _ in evidence.of_type(Exists))]
-    )
-    if subjects:
-        yield f"whether the condition on {', '.join(subjects)}, which is worked out, is stated in full."
-    if words := dict.fromkeys(match[0] for match in _OPINION.finditer(summary.prose)):
-        yield "causes, forecasts and loose amounts" + (
-            "." if evidence.inputs.mask else f": {', '.join(words)}."
-        )

@@ -5,18 +5,21 @@ from collections.abc import Iterator
 
 from otherwords.sql.checking.cells import fold, keys_of
 from otherwords.sql.checking.evidence import Evidence
-from otherwords.sql.checking.spelling import abbreviates, is_variant
+from otherwords.sql.checking.spelling import abbreviates, is_said, is_variant
 from otherwords.sql.checking.summary import QUOTED, Mention, Summary
 from otherwords.sql.checking.verdict import Problem
 from otherwords.sql.checking.vocabulary import COMMON_WORDS, any_of, stem
 
 _COMMON_STEMS = frozenset(map(stem, COMMON_WORDS))
 _WORD = re.compile(r"[^\W\d_][^\W_]*")
-_OPENS = re.compile(r"(^|[:|(—–-]) ?\W*$")
+_OPENS = re.compile(r"(^|[:|(—–-]) ?[^\w¤]*$")
 _VERBS = r"""and is was has had have are were with leads? led came comes tops? ranks? follows? sold made spent
     brought takes? took holds? averages \w+ed"""
 # What follows the first word of a sentence, if that word is its subject or a row's label.
 _AS_SUBJECT = re.compile(rf" ?[:(|,–—-]|'s | {any_of(_VERBS)}| [A-Z]|\.? *(\n|$)")
+_LABEL = re.compile(r"\W*(?:and |followed by )?([a-z]+)(?: (?:had|has|with|at) |: | \()")
+_IDENTIFIER = re.compile(r"(?<![\w.@])[a-z][a-z\d]+(?:[._@][a-z][a-z\d]+)+")
+_UNITS = frozenset(["kb", "mb", "gb", "tb", "kg", "km", "kw", "kwh", "mw", "mph", "mpg", "hp"])
 _MAX_ROWS_SEARCHED = 10_000
 _MAX_CHARACTERS_SEARCHED = 20_000
 
@@ -59,15 +62,47 @@ def unsupported_names(summary: Summary, evidence: Evidence) -> Iterator[Problem]
             goes_on = spans and summary.text[spans[-1][1] : start] in (" ", "-")
             spans.append((spans.pop()[0] if goes_on else start, end))
     for start, end in spans:
-        yield Problem(
-            "unsupported_name", f"{{}} is not in the query or {evidence.scope}.", summary.text[start:end]
+        yield _unsupported(summary.text[start:end], evidence)
+
+
+def unsupported_labels(summary: Summary, evidence: Evidence) -> Iterator[Problem]:
+    """Where the rows' names are in lower case, a strange word that is given an unnamed row's number."""
+    named = [m for m in summary.mentions if m.is_name and m.is_cell]
+    if not any(summary.quote(mention).islower() for mention in named):
+        return
+    stated = set().union(*(mention.rows for mention in named))
+    for mention in summary.mentions:
+        clause = summary.clause(mention.start)
+        label = _LABEL.fullmatch(summary.prose, clause.start, mention.start)
+        if not (label and mention.quantity and mention.is_cell) or mention.rows & stated:
+            continue
+        is_known = any(
+            is_said(line, [label[1]])
+            for c in evidence.columns
+            for line in map(c.texts.get, mention.rows)
+            if line
         )
+        if not is_known and not _is_ordinary(label[1], evidence):
+            yield _unsupported(label[1], evidence)
+
+
+def unsupported_identifiers(summary: Summary, evidence: Evidence) -> Iterator[Problem]:
+    """Addresses, domains and codes, which have no capital to mark them as names."""
+    for match in _IDENTIFIER.finditer(summary.prose) if evidence.result else ():
+        parts = re.split(r"[._@]", fold(match[0]))
+        if not all(any(stem(part) in text for text in evidence.texts) for part in parts):
+            yield _unsupported(summary.quote(match), evidence)
+
+
+def _unsupported(name: str, evidence: Evidence) -> Problem:
+    return Problem("unsupported_name", f"{{}} is not in the query or {evidence.scope}.", name)
 
 
 def _is_used_as_name(summary: Summary, match: re.Match[str], evidence: Evidence) -> bool:
     """A capital proves nothing in a heading, or at the start of a sentence."""
     sentence = summary.sentence(match.start())
-    if _is_heading(summary, sentence):
+    is_unit = match[0].lower() in _UNITS and summary.before(match.start()).rstrip().endswith("¤")
+    if is_unit or _is_heading(summary, sentence):
         return False
     if not _OPENS.search(summary.before(match.start())) or summary.text[: match.start()].endswith(('"', "'")):
         return True

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from otherwords.sql.checking.counts import counts
 from otherwords.sql.checking.cues import Cue, cue_of, holds
@@ -75,13 +76,27 @@ def _is_wording(summary: Summary, mention: Mention, quantity: Quantity, evidence
         and quantity.value in (5, 10, 100)
         and "rating" in evidence.query_text
     )
-    if is_scale or _is_place(summary, mention, quantity, evidence):
+    if is_scale or _is_odds(summary, mention, evidence) or _is_place(summary, mention, quantity, evidence):
         return True
     if mention.cells or mention.support:
         return False
     whole = re.compile(rf"(?<![\d.])0*{re.escape(written)}(?!\.?\d)")
     named = [c.blob for c in evidence.columns if not (c.is_dated or c.is_private)]
     return any(written in text and whole.search(text) for text in (evidence.query_text, *named))
+
+
+def _is_odds(summary: Summary, mention: Mention, evidence: Evidence) -> bool:
+    """Either number of "1 in 11", for a rate of 0.09."""
+    for one, other in pairwise(summary.within(range(mention.start - 15, mention.end + 10))):
+        is_odds = mention in (one, other) and summary.prose[one.end : other.start] in (" in ", " out of ")
+        if is_odds and one.quantity and other.quantity and 0 < one.quantity.value < other.quantity.value:
+            rate = one.quantity.value / other.quantity.value
+            share = Quantity(rate, rate / 10)
+            return any(
+                c.rows_near(share) or ("pct" in c.words and c.rows_near(share.times(2)))
+                for c in evidence.measures
+            )
+    return False
 
 
 def _is_place(summary: Summary, mention: Mention, quantity: Quantity, evidence: Evidence) -> bool:

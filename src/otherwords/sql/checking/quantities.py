@@ -14,7 +14,7 @@ _SCALES |= {"billion": 9, "t": 12, "trillion": 12}
 _WORD = "|".join(NUMBER_WORDS)
 _QUANTITY = re.compile(
     rf"""(?:(?<![\w¤%)])(?P<minus>-))?(?P<currency>(?:\b[a-z]{{1,2}})?[$€£¥₹]\ ?-?)?
-    (?:(?<![^\W_])(?P<digits>(?:\d{{1,3}}(?:,\d{{3}})+(?!\d)|\d{{1,400}})(?:\.\d{{1,400}})?|(?<![.¤])\.\d{{1,400}})
+    (?:(?:(?<![^\W_])|(?<=\bfy))(?P<digits>(?:\d{{1,3}}(?:,\d{{3}})+(?!\d)|\d{{1,400}})(?:\.\d{{1,400}})?|(?<![.¤])\.\d{{1,400}})
         (?P<exponent>e[-+]?\d{{1,3}}\b)?
       |\b(?P<word>(?:{_WORD})(?:(?<=ty)[- ](?:{_WORD}))?)\b)
     (?:\ ?(?P<scale>hundred|thousand|[mb]illion|trillion|bn|mn)s?\b|(?P<letter>k|mm|m|b|t)\b)?

@@ -8,6 +8,7 @@ from typing import Any
 from otherwords.sql.checking.cells import ResultColumn
 from otherwords.sql.checking.conditions import is_dated
 from otherwords.sql.checking.evidence import Evidence, stems
+from otherwords.sql.checking.extent import admits_a_limit
 from otherwords.sql.checking.extremes import Superlative, ends_picked, superlatives
 from otherwords.sql.checking.summary import Mention, Summary
 from otherwords.sql.checking.verdict import Problem
@@ -50,13 +51,15 @@ def wrong_leaders(summary: Summary, evidence: Evidence) -> Iterator[Problem]:
         if subject is None or not word.picks_one or not columns or (has_own_end and not is_said_of_row):
             continue
         is_hedged = _SHOWN.search(summary.words(summary.sentence(subject.start)))
+        is_partial = evidence.is_cut or (
+            evidence.is_limited and _is_sorted_by(columns, evidence) and not admits_a_limit(summary)
+        )
         if not any(_is_extreme(column, subject, word) for column in columns):
             text = f'{{}} is not true of "{summary.quote(subject)}": another row goes further.'
             yield Problem("wrong_superlative", text, summary.quote(word.match))
-        elif evidence.is_cut and not is_hedged and not _is_sorted_for(word, evidence):
-            yield Problem(
-                "cut_result", "{} holds for the rows given, and there are more.", summary.quote(word.match)
-            )
+        elif is_partial and not is_hedged and not _is_sorted_for(word, evidence):
+            text = "{} holds for the rows given, but the result leaves others out."
+            yield Problem("cut_result", text, summary.quote(word.match))
 
 
 def _subject(summary: Summary, position: int) -> Mention | None:
@@ -86,8 +89,13 @@ def _ranked_columns(summary: Summary, word: Superlative, evidence: Evidence) -> 
 def _is_extreme(column: ResultColumn, subject: Mention, word: Superlative) -> bool:
     direction = word.direction_on(column.term)
     values: dict[int, Any] = column.texts if column.is_dated else column.numbers
-    best = (max if direction > 0 else min)(values.values())
-    return direction == 0 or any(values.get(row) == best for row in subject.rows)
+    ends = [pick(values.values()) for pick, sign in ((max, 1), (min, -1)) if direction != -sign]
+    return any(values.get(row) in ends for row in subject.rows)
+
+
+def _is_sorted_by(columns: list[ResultColumn], evidence: Evidence) -> bool:
+    order = evidence.query.order if evidence.query else ()
+    return bool(order) and not is_dated(order[0].term) and [order[0].term] == [c.term for c in columns]
 
 
 def _is_sorted_for(word: Superlative, evidence: Evidence) -> bool:
@@ -99,8 +107,9 @@ def wrong_row_comparisons(summary: Summary, evidence: Evidence) -> Iterator[Prob
     for match in _BETWEEN_ROWS.finditer(summary.prose) if evidence.n_rows > 1 else ():
         sentence = summary.sentence(match.start())
         labels = [m for m in summary.within(sentence) if len(m.rows) == 1 and not _is_amount(m, evidence)]
-        left = next((m for m in reversed(labels) if m.end <= match.start()), None)
         right = next((m for m in labels if m.start == match.end()), None)
+        alike = [m for m in labels if right and m.end < right.start and m.cells.keys() & right.cells.keys()]
+        left = alike[-1] if alike else None
         if (
             not left
             or not right
@@ -135,8 +144,10 @@ def wrong_trends(summary: Summary, evidence: Evidence) -> Iterator[Problem]:
         sentence = summary.sentence(match.start())
         following = _TREND.search(summary.prose, match.end(), sentence.stop)
         stop = following.start() if following else sentence.stop
-        steps = _stated_change(summary, range(match.end(), stop), evidence) or _steps(
-            summary, match, stop, evidence
+        steps = (
+            _stated_change(summary, range(match.end(), stop), evidence)
+            or _change_across(summary, match.start(), evidence)
+            or _steps(summary, match, stop, evidence)
         )
         if any(changes and all(c <= 0 if match["rises"] else c >= 0 for c in changes) for changes in steps):
             yield Problem("wrong_comparison", "{} is not the way that the values move.", summary.quote(match))
@@ -150,6 +161,18 @@ def _stated_change(summary: Summary, span: range, evidence: Evidence) -> list[li
         if way and mention.quantity and mention.cells and _is_amount(mention, evidence):
             ends.setdefault(way[1], float(mention.quantity.value))
     return [[ends["to"] - ends["from"]]] if len(ends) == 2 else []
+
+
+def _change_across(summary: Summary, position: int, evidence: Evidence) -> list[list[float]]:
+    """Of the row named, where two columns are two periods: `sales_2022` and `sales_2023`."""
+    periods = {column.period: column for column in evidence.measures if column.period is not None}
+    named = [
+        m for m in summary.within(range(summary.clause(position).start, position)) if m.is_name and m.cells
+    ]
+    if len(periods) != 2 or not named:
+        return []
+    first, last = (periods[period].at(named[-1].rows) for period in sorted(periods))
+    return [[sum(last) - sum(first)]]
 
 
 def _steps(summary: Summary, match: re.Match[str], stop: int, evidence: Evidence) -> list[list[float]]:
@@ -172,9 +195,13 @@ def _steps(summary: Summary, match: re.Match[str], stop: int, evidence: Evidence
 def _rows_in_time(evidence: Evidence) -> list[int]:
     """The rows in order, if there is one for each period."""
     periods = [
-        c for c in evidence.columns if c.is_dated or (c.numbers and c.words & {"year", "month", "quarter"})
+        c
+        for c in evidence.columns
+        if c.is_dated
+        or "quarter" in c.words
+        or (c.numbers and c.words & {"year", "month"} and not c.is_measure)
     ]
     if len(periods) != 1:
         return []
-    times = periods[0].texts if periods[0].is_dated else periods[0].numbers
+    times = periods[0].texts or periods[0].numbers
     return sorted(times, key=times.__getitem__) if len(set(times.values())) == evidence.n_rows else []

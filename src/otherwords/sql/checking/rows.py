@@ -111,6 +111,10 @@ def wrong_columns(summary: Summary, evidence: Evidence) -> Iterator[Problem]:
         if not (mention.quantity and mention.is_cell and mention.cells.keys() <= numeric.keys()):
             continue
         clause = summary.clause(mention.start)
+        if _is_of_another_year(summary, mention, evidence):
+            yield Problem(
+                "wrong_column", "{} is in the result, but for another year.", summary.quote(mention)
+            )
         if (
             summary.is_listed(mention)
             or sum(bool(m.quantity and m.cells) for m in summary.within(clause)) > 1
@@ -126,3 +130,10 @@ def wrong_columns(summary: Summary, evidence: Evidence) -> Iterator[Problem]:
             yield Problem(
                 "wrong_column", "{} is in the result, but in another column.", summary.quote(mention)
             )
+
+
+def _is_of_another_year(summary: Summary, mention: Mention, evidence: Evidence) -> bool:
+    """As in "$2M in 2023", for a value of `sales_2022`."""
+    year = re.match(r" in (\d{4})\b", summary.text[mention.end : mention.end + 9])
+    columns = {i for i, column in enumerate(evidence.columns) if year and column.period == int(year[1])}
+    return bool(columns) and not columns & mention.cells.keys()

@@ -3,13 +3,14 @@
 import re
 
 from otherwords.sql.checking.cells import fold
-from otherwords.sql.checking.vocabulary import FUNCTION_WORDS, OTHER_NAMES, stem
+from otherwords.sql.checking.lexicon import other_names
+from otherwords.sql.checking.vocabulary import FUNCTION_WORDS, stem
 
 MAX_ABBREVIATION = 5
 
 _MIN_SHARED_LETTERS = 4
 _MAX_WORDS_COMPARED = 8
-_ENDING = re.compile(r"(ians?|ans?|ese|ish|ing|ed|ers?|ors?|ia|al|land|[aeioys])$")
+_ENDING = re.compile(r"(ians?|ans?|ese|ish|ing|able?|ed|ers?|ors?|ia|al|land|[aeioys])$")
 
 
 def is_variant(word: str, other: str) -> bool:
@@ -17,8 +18,7 @@ def is_variant(word: str, other: str) -> bool:
     >>> [is_variant(*pair) for pair in (("italian", "italy"), ("french", "france"), ("austria", "australia"))]
     [True, True, False]
     """
-    one, two = stem(word), stem(other)
-    if OTHER_NAMES.get(one, one) == OTHER_NAMES.get(two, two):
+    if stem(word) == stem(other) or stem(other) in other_names(word):
         return True
     return len(root := _ENDING.sub("", word)) >= _MIN_SHARED_LETTERS and root == _ENDING.sub("", other)
 
@@ -42,7 +42,8 @@ def is_said(value: str, words: list[str]) -> bool:
     runs = {"".join(words[i : i + n]) for n in (1, 2, 4) for i in range(len(words))}
     if any(is_variant(key, run) for run in runs) or (len(initials(parts)) > 1 and initials(parts) in words):
         return True
-    if (value.isupper() or len(key) >= _MIN_SHARED_LETTERS) and abbreviates(key, words):
+    is_short_form = (value.isupper() and not other_names(key)) or len(key) >= _MIN_SHARED_LETTERS
+    if is_short_form and abbreviates(key, words):
         return True
     needed = [part for part in parts if part not in FUNCTION_WORDS] or parts
     return all(any(is_variant(part, word) for word in words) for part in needed[:_MAX_WORDS_COMPARED])

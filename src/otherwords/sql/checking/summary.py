@@ -10,7 +10,7 @@ from unicodedata import normalize
 
 from otherwords.sql.checking.cells import fold, keys_of
 from otherwords.sql.checking.quantities import Quantity
-from otherwords.sql.checking.vocabulary import any_of
+from otherwords.sql.checking.vocabulary import any_of, stem
 
 BLANK = "¤"
 """Stands in `prose` for each character of a value, so that the words in a name are not read as claims."""
@@ -145,6 +145,10 @@ class Summary:
     @cached_property
     def tokens(self) -> list[str]:
         return re.findall(r"[^\W_]+", fold(self.text))
+
+    @cached_property
+    def stems(self) -> set[str]:
+        return set(map(stem, self.tokens))
 
     def quote(self, part: Mention | re.Match[str]) -> str:
         start, end = (part.start, part.end) if isinstance(part, Mention) else part.span()

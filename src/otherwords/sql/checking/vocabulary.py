@@ -31,14 +31,15 @@ MORE = """more greater higher larger bigger longer taller heavier later older ne
     costlier farther further richer"""
 LESS = "less fewer lower smaller shorter lighter earlier younger cheaper narrower lesser poorer"
 MOST = """most highest largest biggest greatest longest tallest heaviest latest oldest newest widest deepest
-    maximum max maximal priciest costliest richest busiest farthest furthest peak peaks peaked top best"""
+    maximum max maximal priciest costliest richest busiest farthest furthest peak peaks peaked top best
+    hottest warmest strongest"""
 LEAST = """least lowest smallest fewest shortest lightest earliest youngest cheapest narrowest minimum min
-    minimal poorest rarest bottom worst"""
+    minimal poorest rarest bottom worst coldest coolest weakest quietest"""
 
 _NEGATIVES = r"""not no never non\w* none neither nor without except\w* exclud\w* others? outside besides but
     apart_from aside_from lack\w* missing un(?!it|i[vqo]|der|til)\w{3,} differs? cannot absent zero empty null
     different(?:_\w+)?_(?:from|than) blank nobody nothing yet_to minus instead rather remov\w+ leav\w+_out
-    (?:do|does|did|is|are|have|has)nt"""
+    net_of awaiting pending ignor\w+ omit\w* (?:do|does|did|is|are|have|has)nt"""
 NEGATION = re.compile(any_of(_NEGATIVES) + r"|n't\b|!=|<>|≠")
 
 _UNITS = _words(
@@ -76,10 +77,3 @@ _GENERAL_WORDS = """
 """
 FUNCTION_WORDS = frozenset(_words(_FUNCTION_WORDS))
 COMMON_WORDS = frozenset(_words(_FUNCTION_WORDS, _GENERAL_WORDS, MORE, LESS, MOST, LEAST))
-
-# Names that share too few letters with the stored value to be matched by spelling.
-_OTHER_NAMES = """us usa unitedstates unitedstatesofamerica america american, france french, spain spanish,
-    uk unitedkingdom britain greatbritain british gb, netherlands dutch holland, switzerland swiss,
-    denmark danish, poland polish, finland finnish, ireland irish, wales welsh, greece greek,
-    norway norwegian, f female woman women girl, m male man men boy"""
-OTHER_NAMES = {stem(name): i for i, names in enumerate(_OTHER_NAMES.split(",")) for name in names.split()}
