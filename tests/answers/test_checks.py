@@ -50,6 +50,11 @@ def test_a_third_language():
     check_languages(rows, "en", "tlh")  # which the identifier does not know
 
 
+def test_a_short_reference_in_a_close_language():
+    with pytest.raises(InputError, match="Pass --to es"):
+        check_languages([make_row("I have a cat.", "Tengo un gato.")], "en", "pt")
+
+
 def test_a_misspelt_kind():
     with pytest.raises(InputError, match="Did you mean tense"):
         check_kinds(["tenses"], ["gender", "tense"])

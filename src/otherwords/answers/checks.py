@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from otherwords.answers.cells import without_notes
 from otherwords.answers.keys import answer_key
 from otherwords.answers.rows import CourseRow
+from otherwords.answers.variation import has_pack, load_pack
 from otherwords.errors import InputError
 from otherwords.text.identify import MARGIN, identifier, labels_of, other_language
 from otherwords.text.languages import base_language
@@ -39,7 +40,7 @@ def check_languages(rows: Sequence[CourseRow], source: str, target: str) -> None
             f"the prompts are in {target} and the references in {source}. "
             f"Swap them{_how_to_swap(pairs[0])}, or pass --from {target} --to {source}."
         )
-    if language := other_language([row.references[0] for row in sample], target):
+    if language := _language_of_references(sample, target):
         example = next((row for row in sample if other_language(row.references[:1], target)), sample[0])
         raise example.error(
             f"the reference {example.references[0]!r} seems to be in {language}, not {target}. "
@@ -47,6 +48,20 @@ def check_languages(rows: Sequence[CourseRow], source: str, target: str) -> None
         )
     for row in pairs:
         _check_row(row, source, target)
+
+
+def _language_of_references(rows: Sequence[CourseRow], target: str) -> str | None:
+    """A short text needs less evidence against it when the language's pack knows few of its words."""
+    texts = [row.references[0] for row in rows]
+    if language := other_language(texts, target):
+        return language
+    if has_pack(target) and (language := other_language(texts, target, MARGIN)):
+        prompts = set(answer_key(" ".join(row.prompt for row in rows)).split())
+        words = [word for word in answer_key(" ".join(texts)).split() if word not in prompts]
+        known = load_pack(target).morphology.known
+        if sum(not known(word) for word in words) > max(1, len(words) / 2):
+            return language
+    return None
 
 
 def _how_to_swap(row: CourseRow) -> str:

@@ -51,8 +51,8 @@ def margin_needed(n_words: float) -> float:
     return MARGIN * max(1, _WORDS_TRUSTED / max(n_words, 1))
 
 
-def other_language(texts: Iterable[str], expected: str) -> str | None:
-    """The language of the texts, taken together, if it clearly is not `expected`.
+def other_language(texts: Iterable[str], expected: str, margin: float | None = None) -> str | None:
+    """The language of the texts, taken together, if it clearly is not `expected`, or leads it by `margin`.
 
     >>> other_language(["Where did you leave the keys?"], "pt"), other_language(["Oi!"], "pt")
     ('en', None)
@@ -64,4 +64,4 @@ def other_language(texts: Iterable[str], expected: str) -> str | None:
     ranking = [entry for entry in identifier().rank(text) if entry[0] != NOT_A_LANGUAGE]
     best, best_score = ranking[0]
     own_score = next(score for label, score in ranking if label in own)
-    return best if best_score - own_score > margin_needed(len(text.split())) else None
+    return best if best_score - own_score > (margin or margin_needed(len(text.split()))) else None
