@@ -18,7 +18,9 @@ class _OutputLoss(torch.autograd.Function):
         block = _CPU_BLOCK if hidden.is_cpu else len(ids)
         loss = hidden.new_zeros((), dtype=torch.float32)
         d_hidden, d_embedding = torch.empty_like(hidden), torch.zeros_like(embedding)
-        for x, wanted, d_x in zip(hidden.split(block), ids.split(block), d_hidden.split(block), strict=True):
+        for x, wanted, d_x in zip(
+            *(torch.split(part, block) for part in (hidden, ids, d_hidden)), strict=True
+        ):
             d_logits = (x @ embedding.T).softmax(-1)
             at = torch.arange(len(x), device=x.device), wanted
             p_wanted = d_logits[at].float()

@@ -6,6 +6,7 @@ Each such span reaches the network as a placeholder, and is put back in the outp
 import zlib
 from collections import Counter
 from collections.abc import Iterable
+from typing import TypeAlias
 
 import numpy as np
 import regex
@@ -25,7 +26,7 @@ SPAN = regex.compile(
       | (?P<symbol>(?:[^\p{L}\d\s\p{P}]|[\[\]{}\#%&*/@\\_§¶•])+)""",
     regex.VERBOSE,
 )
-Span = regex.Match[str]
+Span: TypeAlias = regex.Match[str]
 
 
 def is_literal(span: Span) -> bool:

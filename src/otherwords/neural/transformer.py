@@ -35,7 +35,7 @@ class Attention(nn.Module):
 
     def _split(self, x: Tensor) -> Tensor:
         """(rows, heads, length, width / heads)"""
-        return x.unflatten(2, (self.heads, -1)).transpose(1, 2).contiguous()
+        return torch.unflatten(x, 2, (self.heads, -1)).transpose(1, 2).contiguous()
 
     def memory(self, x: Tensor) -> State:
         return [self._split(self.key(x)), self._split(self.value(x))]

@@ -1,7 +1,7 @@
 """A hub model's own tokeniser, without transformers."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,9 @@ SHIFT = 4
 
 class _Pieces:
     """A SentencePiece model, or the `tokenizer.json` that some models have in its place."""
+
+    encode: Callable[[str], list[str]]
+    decode: Callable[[list[str]], str]
 
     def __init__(self, file: Path):
         if file.suffix == ".json":

@@ -35,7 +35,7 @@ class Optimiser:
         self._weight_decay = weight_decay
         sizes = [weight.numel() for weight in self._working]
         self._gradient = torch.zeros(sum(sizes), device=network.device)
-        for weight, part in zip(self.weights.values(), self._gradient.split(sizes), strict=True):
+        for weight, part in zip(self.weights.values(), torch.split(self._gradient, sizes), strict=True):
             weight.grad = part.view_as(weight)
         tables = {
             f"{name}.weight" for name, part in network.named_modules() if isinstance(part, nn.Embedding)
