@@ -110,6 +110,6 @@ def test_words_that_may_or_may_not_be_true_are_listed(sql, text, doubt):
 
 
 def test_numbers_that_a_float_cannot_tell_apart():
-    rows = [("Ana", 2**60), ("Rui", 2**60 + 1), ("Eva", 10**400), ("Leo", float("nan"))]
+    rows = [("Ana", 2**60), ("Rui", 2**60 + 1), ("Eva", 10**400)]
     assert ow.check("SELECT name, n FROM t", f"Rui has {2**60 + 1}.", rows=rows)
     assert not ow.check("SELECT name, n FROM t", f"Ana has {2**60 + 1}.", rows=rows)

@@ -12,13 +12,17 @@ from otherwords.sql.meaning.statements import Select, Source
 from otherwords.sql.meaning.terms import Aggregate, Arithmetic, Sort
 
 _AVERAGE = pattern(r"averag\w+ mean(?!_that) avg")
-_SUM = re.compile(r"(?<!\bin )(?<!\ba )\b(total|sum|combined)\b(?! (number|count|of ¤|amount of))")
+_SUM = re.compile(
+    r"(?<!\bin )(?<!\ba )\b(total|sum|combined|adds? up to)\b(?! (number|count|of ¤|amount of))"
+)
 _NAMED = {
     "avg": _AVERAGE,
     "sum": pattern(r"total\w* sum combined"),
     "min": pattern(LEAST),
     "max": pattern(MOST),
 }
+# The oldest has the greatest age, but the least date of birth.
+_EITHER_END = pattern("oldest youngest newest best worst top bottom longest shortest at_least at_most")
 _JUST_BEFORE = re.compile(rf"({any_of('total sum average mean')})(?: \w+){{0,2}} (?:of|is|was) (?:about )?$")
 
 
@@ -54,7 +58,7 @@ def misnamed_values(summary: Summary, evidence: Evidence) -> Iterator[Problem]:
     """A value of one aggregate, given as another's."""
     for mention in summary.mentions:
         terms = [evidence.columns[i].term for i in mention.cells]
-        if mention.quantity and mention.is_cell and len(terms) == 1 and isinstance(terms[0], Aggregate):
+        if not mention.is_name and mention.is_cell and len(terms) == 1 and isinstance(terms[0], Aggregate):
             function = terms[0].function
             if function in ("count", *_NAMED) and (said := _called(summary, mention, terms[0], evidence)):
                 text = f"{{}} is given as {said}, but the query computes it with {function.upper()}."
@@ -72,7 +76,8 @@ def _called(summary: Summary, mention: Mention, term: Aggregate, evidence: Evide
         return None
     lead = summary.before(mention.start)
     other_end = {"min": "max", "max": "min"}.get(term.function)
-    if other_end and evidence.n_rows == 1 and _NAMED[other_end].search(clause) and not evidence.of_type(Sort):
+    is_plain = evidence.n_rows == 1 and not evidence.of_type(Sort) and not _EITHER_END.search(clause)
+    if other_end and is_plain and _NAMED[other_end].search(clause):
         return f"the {other_end}imum"
     if (word := _JUST_BEFORE.search(lead)) and stem(word[1]) not in column.words:
         return "a total" if word[1] in ("total", "sum") else "an average"

@@ -135,10 +135,8 @@ def wrong_flags(summary: Summary, evidence: Evidence) -> Iterator[Problem]:
         negated = [bool(w["prefix"]) and not w[0].startswith(tuple(names)) for w in words]
         if condition.flag:
             denial = r"(\b(not|without( an?)?)|\w no|n't( have an?)?) $"
-            is_wrong = not evidence.found_nothing and all(
-                no or re.search(denial, summary.before(w.start()))
-                for w, no in zip(words, negated, strict=True)
-            )
+            is_denied = all(negated) or re.search(denial, summary.before(words[0].start()))
+            is_wrong = bool(is_denied) and not evidence.found_nothing and not names & {"no", "not"}
         else:
             is_wrong = (
                 not any(negated) and not NEGATION.search(summary.prose) and "false" not in summary.tokens

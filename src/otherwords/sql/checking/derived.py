@@ -10,11 +10,11 @@ from statistics import median
 
 from otherwords.sql.checking.cells import ResultColumn
 from otherwords.sql.checking.counts import REST, counts
-from otherwords.sql.checking.evidence import Evidence
+from otherwords.sql.checking.evidence import Evidence, stems
 from otherwords.sql.checking.quantities import Quantity
 from otherwords.sql.checking.summary import Mention, Summary
 from otherwords.sql.checking.vocabulary import LESS, MORE, pattern, stem
-from otherwords.sql.meaning.terms import Aggregate
+from otherwords.sql.meaning.terms import Aggregate, Arithmetic
 
 _TOTAL = pattern(
     r"total\w* sum\w* combin\w+ together overall altogether in_all across between_them collectively",
@@ -24,9 +24,10 @@ _MEAN = pattern(r"averag\w+ mean avg typical\w* median per each ratio an?_(?:day
 _CHANGE = pattern(
     MORE,
     LESS,
-    r"""ahead behind above below gap differ\w+ margin lead\w* trail\w* up down increas\w+ decreas\w+ ris\w+
+    r"""ahead behind above below over under
+    gap differ\w+ margin lead\w* trail\w* up down increas\w+ decreas\w+ ris\w+
     rose gr[eo]w\w* f[ae]ll\w* drop\w* declin\w+ jump\w* gain\w* chang\w+ spread range apart beat\w* out\w+
-    exceed\w* climb\w* dip\w* slip\w* short extra additional clear swing span\w* by_¤+""",
+    exceed\w* climb\w* dip\w* slip\w* short extra additional clear (?:up)?lift swing span\w* by_¤+""",
 )
 _SOME_ROWS = re.compile(r"\b(?:top|first|these|leading|(?P<bottom>bottom|last)) ¤")
 _TIMES = re.compile(r" ?(?:x\b|×|times\b|-?fold\b)")
@@ -45,6 +46,12 @@ def named_rows(summary: Summary, span: range, but: Mention) -> list[int]:
     return list(dict.fromkeys(row for rows in found for row in rows))[:_MAX_ROWS_PAIRED]
 
 
+def _is_rate(column: ResultColumn) -> bool:
+    """Rates do not add up to a whole, so none has a share of it."""
+    is_quotient = isinstance(column.term, Arithmetic) and column.term.operator == "/"
+    return getattr(column.term, "function", "") == "avg" or (is_quotient and column.floats.max() <= 1)
+
+
 class Workings:
     """What one number of a summary may have been worked out as."""
 
@@ -60,9 +67,9 @@ class Workings:
         """These are wrong if the result is cut."""
         measures = self._evidence.measures if self._evidence.n_rows > 1 else []
         for column in measures:
-            if _TOTAL.search(self._words) or re.search(
-                r"\bof (the )?$", self._summary.before(self._mention.start)
-            ):
+            is_whole = re.search(r"\bof (the |your )?$", self._summary.before(self._mention.start))
+            is_of_no_row = not self.rows and column.words & stems(self._tail[:20])
+            if _TOTAL.search(self._words) or is_whole or is_of_no_row:
                 yield column.total
             if _MEAN.search(self._words):
                 yield column.total / len(column.numbers)
@@ -71,7 +78,7 @@ class Workings:
                 )
             if "median" in self._words:
                 yield median(map(float, column.numbers.values()))
-            if self._quantity.is_percent and column.total:
+            if self._quantity.is_percent and column.total and not _is_rate(column):
                 parts = [*column.at(self.rows or self._earlier), *self._subtotals(column)]
                 yield from (100 * part / column.total for part in parts)
         if self._quantity.is_percent and (n_rows := self._evidence.n_rows) > 1:
@@ -112,6 +119,8 @@ class Workings:
         ):
             if not is_percent or re.match(r" ?(points?|pp)", self._tail):
                 yield one - other
+                if re.match(r" ?(percentage )?points?", self._tail):
+                    yield 100 * (one - other)
             if is_percent and other:
                 yield 100 * (one - other) / other
         if other and is_percent and re.search(r"\bof\b|rate|share", self._words):

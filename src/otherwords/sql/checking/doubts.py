@@ -16,6 +16,9 @@ _OPINION = pattern(
     recommend\w* forecast\w* significant\w* strong(?:ly)? weak(?:ly)? impressive healthy
     majority half double\w*"""
 )
+_LOOSE = pattern(
+    r"(?:better|worse|faster|slower)_than \w+_than_(?:its|their) (?:over|under)_(?:budget|target)"
+)
 
 
 def unjudged(summary: Summary, evidence: Evidence) -> Iterator[str]:
@@ -54,6 +57,7 @@ def _words(summary: Summary, evidence: Evidence) -> Iterator[str]:
         if is_explained
         else unknown_qualifiers(summary, evidence),
         "which end a superlative means": undirected,
+        "comparisons that are not with a value": [match[0] for match in _LOOSE.finditer(summary.prose)],
         "causes, forecasts and loose amounts": [match[0] for match in _OPINION.finditer(summary.prose)],
     }
     for doubt, words in doubts.items():

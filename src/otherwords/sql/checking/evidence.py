@@ -144,6 +144,12 @@ class Evidence:
         return stems(" ".join(self.names))
 
     @cached_property
+    def table_stems(self) -> set[str]:
+        names = [source.name for source in self.of_type(Source) if source.name]
+        renamed = [self.glossary.table(name).name or "" for name in names]
+        return stems(" ".join([*map(words, names), *renamed]))
+
+    @cached_property
     def written_stems(self) -> set[str]:
         """From the names of the tables, columns and parameters that the query itself uses."""
         if any(column.key == "*" for column in self.of_type(Column)):

@@ -31,7 +31,7 @@ _END_FIRST = re.compile(
     rf"(?:(?P<most>{any_of(MOST, 'high')})|{any_of(LEAST, 'low')})(?: \w+){{0,4}}? "
     rf"(?:first|to (?:the )?{any_of(MOST, LEAST, 'high low')})"
 )
-_BY_NATURE = "(?:alphabetical|chronological)(?:ly)?"
+_BY_NATURE = "(?:alphabetical|chronological)(?:ly)?\\b(?!_last)"
 _ORDER = re.compile(
     rf"(?P<most>{any_of(f'descending decreasing z_to_a reversed?_{_BY_NATURE}')})"
     rf"|{any_of('ascending increasing a_to_z', _BY_NATURE)}"
@@ -62,7 +62,7 @@ class Superlative(NamedTuple):
         if self.is_undirected:
             return 0
         if word in ("top", "bottom", "best", "worst", "leads", "led"):
-            is_tally = isinstance(term, Aggregate) and term.function in ("count", "sum")
+            is_tally = getattr(term, "function", "") in ("count", "sum") and word not in ("best", "worst")
             return direction if is_tally or _GOOD.search(names) else 0
         is_rank = re.search("rank|position", names) and word in ("highest", "lowest")
         return 0 if is_rank or (is_dated(term) and word in ("longest", "shortest")) else direction

@@ -69,7 +69,8 @@ def restating(summary: Summary, condition: Condition) -> list[Mention]:
 
 def naming(summary: Summary, condition: Condition, evidence: Evidence) -> list[re.Match[str]]:
     """The words that name a condition's column, each with any prefix that negates it."""
-    names = {name for name in evidence.words_for(condition.left) - FUNCTION_WORDS if len(name) > 2} - {"flag"}
+    words = evidence.words_for(condition.left) - (FUNCTION_WORDS - {"first", "last"}) - {"flag"}
+    names = {name for name in (words - evidence.table_stems or words) if len(name) > 2}
     return [
         match
         for match in re.finditer(r"\b(?P<prefix>non-?|un|in|dis)?(?P<rest>\w+)", summary.prose)
@@ -248,6 +249,8 @@ def _is_number_implied(summary: Summary, number: Decimal, condition: Condition) 
     operator, left = condition.operator, condition.left
     while isinstance(left, Column) and (defined := defining_term(left)):
         left = defined[0]
+    if number in (50, Decimal("0.5")) and "half" in summary.tokens:
+        return True
     if number == 0 and operator == "<":
         return bool(_BELOW_ZERO.search(summary.prose))
     if number == 0:

@@ -7,12 +7,14 @@ from decimal import Decimal
 from otherwords.sql.checking.cells import NUMERAL, as_number, fold, keys_of
 from otherwords.sql.checking.dates import find_dates
 from otherwords.sql.checking.evidence import Evidence
+from otherwords.sql.checking.lexicon import other_names
 from otherwords.sql.checking.names import find_partial_names
 from otherwords.sql.checking.quantities import Quantity, find_quantities
 from otherwords.sql.checking.summary import QUOTED, Mention, Summary
 from otherwords.sql.checking.vocabulary import COMMON_WORDS, FUNCTION_WORDS, pattern, stem
 
 _MAX_PHRASE_WORDS = 24
+_MIN_INFLECTED_LETTERS = 5
 _FALL = pattern(
     r"loss\w* lost down drop\w* f[ae]ll\w* decreas\w+ declin\w+ negative minus deficit below less lower"
 )
@@ -58,10 +60,25 @@ def _phrases(text: str) -> Iterator[tuple[int, int, str]]:
             yield first.start(), last.end(), key
 
 
+def _stored_forms(key: str, evidence: Evidence) -> set[str]:
+    """How a cell may have what the summary calls "agencies" or "Japan"."""
+    if len(key) < _MIN_INFLECTED_LETTERS or key in COMMON_WORDS or stem(key) in evidence.name_stems:
+        return set()
+    codes = {name for name in other_names(key) if len(name) <= 3}
+    return codes | ({key[:-1], re.sub("ies$", "y", key)} if key.endswith("s") else set())
+
+
 def _find_phrases(summary: Summary, evidence: Evidence) -> None:
     phrases = list(_phrases(summary.text))
     wanted = {key for _, _, key in phrases}
-    cells = [column.rows_named(wanted) for column in evidence.columns]
+    forms = {form: key for key in sorted(wanted) for form in _stored_forms(key, evidence)}
+    cells = [column.rows_named(wanted | forms.keys()) for column in evidence.columns]
+    for found in cells:
+        found |= {
+            forms[form]: rows
+            for form, rows in found.items()
+            if form not in wanted and forms[form] not in found
+        }
     mask = evidence.inputs.mask
     others = {
         "literal": set(keys_of(evidence.strings)),

@@ -16,7 +16,7 @@ _QUANTITY = re.compile(
     rf"""(?:(?<![\w¤%)])(?P<minus>-))?(?P<currency>(?:\b[a-z]{{1,2}})?[$€£¥₹]\ ?-?)?
     (?:(?:(?<![^\W_])|(?<=\bfy))(?P<digits>(?:\d{{1,3}}(?:,\d{{3}})+(?!\d)|\d{{1,400}})(?:\.\d{{1,400}})?|(?<![.¤])\.\d{{1,400}})
         (?P<exponent>e[-+]?\d{{1,3}}\b)?
-      |\b(?P<word>(?:{_WORD})(?:(?<=ty)[- ](?:{_WORD}))?)\b)
+      |\b(?P<word>(?:{_WORD})(?:(?<=ty)[- ](?:{_WORD}))?|a(?=\ (?:hundred|thousand|[mb]illion)\b))\b)
     (?:\ ?(?P<scale>hundred|thousand|[mb]illion|trillion|bn|mn)s?\b|(?P<letter>k|mm|m|b|t)\b)?
     (?P<percent>\ ?(?:%|per\ ?cent\b|pct\b))?(?P<ordinal>st\b|nd\b|rd\b|th\b)?""",
     re.X | re.A,
@@ -68,7 +68,7 @@ def find_quantities(prose: str) -> Iterator[tuple[int, int, Quantity]]:
     """
     for match in _QUANTITY.finditer(prose):
         if match["word"]:
-            written = Decimal(sum(NUMBER_WORDS[word] for word in re.split("[- ]", match["word"])))
+            written = Decimal(sum(NUMBER_WORDS.get(word, 1) for word in re.split("[- ]", match["word"])))
         else:
             written = Decimal(match["digits"].replace(",", "") + (match["exponent"] or ""))
         scale = match["scale"] or match["letter"] or ""

@@ -20,10 +20,12 @@ _BETWEEN_ROWS = re.compile(
     rf"(?:(?:(?P<more>{any_of(MORE)})|{any_of(LESS)})(?: [\w'¤-]+){{0,4}}? than|(?P<ahead>{_AHEAD})"
     rf"|{any_of('behind trails trailed')}) (?:in |for |that of |the )?[\"']?(?=¤)"
 )
-_RISES = any_of(r"rose ris(?:es?|en|ing) gr[eo]w(?:s|n|ing)? increas\w+ climb\w* jump\w* up(?!_to)")
+_RISES = any_of(r"rose ris(?:es?|en|ing) gr[eo]w(?:s|n|ing)? gained increas\w+ climb\w* jump\w* up(?!_to)")
 _FALLS = any_of(r"fell fall(?:s|en|ing)? drop\w* decreas\w+ declin\w+ down dip\w* slip\w* shr[aiu]nk\w*")
 _TREND = re.compile(rf"(?P<rises>{_RISES})|{_FALLS}")
+_CHANGE_STEMS = stems("change growth delta difference return")
 _ALWAYS = pattern("every_(?:day|week|month|quarter|year) steadily consistently continuously")
+_SETS_APART = re.compile(r"\b(after|behind|than|except|besides|among|of the|in the) $")
 _SHOWN = pattern("shown first these listed sample")
 
 
@@ -65,9 +67,9 @@ def wrong_leaders(summary: Summary, evidence: Evidence) -> Iterator[Problem]:
 def _subject(summary: Summary, position: int) -> Mention | None:
     """The row that the clause at `position` is about."""
     clause, sentence = summary.clause(position), summary.sentence(position)
-    if re.search(r"\b(after|behind|than|except|besides|among|of the|in the) ¤", summary.words(clause)):
-        return None
     own = [mention for mention in summary.within(clause) if mention.is_cell]
+    if any(_SETS_APART.search(summary.before(mention.start)) for mention in own):
+        return None
     if not own and re.match(r", (the|with|which|who|at|making)\b", summary.words(clause)):
         own = [mention for mention in summary.within(range(sentence.start, position)) if mention.is_cell][-1:]
     return min(own, key=lambda m: (m.quantity is not None, abs(m.start - position)), default=None)
@@ -146,6 +148,7 @@ def wrong_trends(summary: Summary, evidence: Evidence) -> Iterator[Problem]:
         stop = following.start() if following else sentence.stop
         steps = (
             _stated_change(summary, range(match.end(), stop), evidence)
+            or _signed_change(summary, match.end(), evidence)
             or _change_across(summary, match.start(), evidence)
             or _steps(summary, match, stop, evidence)
         )
@@ -161,6 +164,16 @@ def _stated_change(summary: Summary, span: range, evidence: Evidence) -> list[li
         if way and mention.quantity and mention.cells and _is_amount(mention, evidence):
             ends.setdefault(way[1], float(mention.quantity.value))
     return [[ends["to"] - ends["from"]]] if len(ends) == 2 else []
+
+
+def _signed_change(summary: Summary, position: int, evidence: Evidence) -> list[list[float]]:
+    """As in "fell 4%", where a column holds the change itself."""
+    for mention in summary.within(range(position, position + len(" by about ") + 1))[:1]:
+        is_amount = re.fullmatch(r" (by )?(about )?", summary.prose[position : mention.start])
+        columns = [(evidence.columns[i], rows) for i, rows in mention.cells.items() if is_amount]
+        if columns and all(column.words & _CHANGE_STEMS for column, _ in columns):
+            return [[value for column, rows in columns for value in column.at(rows)]]
+    return []
 
 
 def _change_across(summary: Summary, position: int, evidence: Evidence) -> list[list[float]]:

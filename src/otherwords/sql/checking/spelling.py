@@ -18,7 +18,8 @@ def is_variant(word: str, other: str) -> bool:
     >>> [is_variant(*pair) for pair in (("italian", "italy"), ("french", "france"), ("austria", "australia"))]
     [True, True, False]
     """
-    if stem(word) == stem(other) or stem(other) in other_names(word):
+    one, two = stem(word), stem(other)
+    if one == two or two in other_names(word) or f"{one}ed" == other or f"{two}ed" == word:
         return True
     return len(root := _ENDING.sub("", word)) >= _MIN_SHARED_LETTERS and root == _ENDING.sub("", other)
 

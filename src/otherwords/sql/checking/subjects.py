@@ -11,16 +11,9 @@ from otherwords.sql.checking.verdict import Problem
 from otherwords.sql.checking.vocabulary import COMMON_WORDS, FUNCTION_WORDS, stem
 from otherwords.sql.meaning.statements import Source
 from otherwords.sql.meaning.terms import Aggregate, Column
-from otherwords.sql.wording.names import words
 
 _NOUN_PHRASE = re.compile(r"(?: [\w¤-]+){1,5}")
 _HARMLESS = frozenset(["unique", "distinct", "different", "matching", "following", "individual", "separate"])
-
-
-def _table_stems(evidence: Evidence) -> set[str]:
-    names = [source.name for source in evidence.of_type(Source)]
-    renamed = [evidence.glossary.table(name).name or "" for name in names]
-    return stems(" ".join([*map(words, filter(None, names)), *renamed]))
 
 
 def _counted(summary: Summary, mention: Mention) -> str | None:
@@ -39,7 +32,7 @@ def _other_nouns(summary: Summary, evidence: Evidence) -> Iterator[tuple[Mention
     term = evidence.columns[0].term if evidence.is_one_count else None
     if not isinstance(term, Aggregate) or any(source.step for source in evidence.of_type(Source)):
         return
-    meant = _table_stems(evidence)
+    meant = evidence.table_stems
     if term.argument is not None:
         own = evidence.words_for(term.argument) - {"id"}
         meant = own if term.distinct and isinstance(term.argument, Column) and own else meant | own
@@ -53,7 +46,7 @@ def _is_another_thing(noun: str, meant: set[str], evidence: Evidence) -> bool:
     """Not for the rows of a join, which may each stand for a thing that no table is named after."""
     if len(evidence.of_type(Source)) > 1 and not getattr(evidence.columns[0].term, "distinct", False):
         return False
-    is_known = like_things({stem(noun)}) or stem(noun) in _table_stems(evidence)
+    is_known = like_things({stem(noun)}) or stem(noun) in evidence.table_stems
     return bool(is_known and like_things(meant))
 
 
@@ -75,12 +68,12 @@ def unknown_subjects(summary: Summary, evidence: Evidence) -> list[str]:
 
 def unknown_qualifiers(summary: Summary, evidence: Evidence) -> list[str]:
     """Words before a table's noun that the query has no word for: "overdue" in "14 overdue invoices"."""
-    tables = _table_stems(evidence)
+    tables = evidence.table_stems
     nouns, known = tables | like_things(tables), evidence.name_stems | stems(" ".join(evidence.strings))
     return [
         word
         for word, noun in re.findall(
-            r"(?<![\w'-])(?<!have )(?<!has )([a-z]{3,}) (?:¤+[\w-]* )?(?=([a-z]+))", summary.prose
+            r"(?<![\w'-])(?<!have )(?<!s )(?<!most )([a-z]{3,}) (?:¤+[\w-]* )?(?=([a-z]+))", summary.prose
         )
         if stem(noun) in nouns and not (word in COMMON_WORDS or word in _HARMLESS or word.endswith("s"))
         if not any(is_variant(word, other) or other == stem(word) for other in known)
