@@ -172,3 +172,10 @@ def test_european_forms_are_trusted_when_asked_for():
         return getattr(found.find("O comboio é grande."), "confidence", 0)
 
     assert confidence("pt-PT") > 0.8 > confidence("pt-BR")
+
+
+def test_a_further_change_never_raises_confidence():
+    found = ow.answer_set(CAT, GATO)
+    pairs = [(part, whole) for part in found for whole in found if set(part.choices) < set(whole.choices)]
+    assert any(part.choices for part, _ in pairs)
+    assert all(part.confidence >= whole.confidence for part, whole in pairs)

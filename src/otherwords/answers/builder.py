@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from otherwords.answers.candidates import Candidate
+from otherwords.answers.candidates import Candidate, lift_parts
 from otherwords.answers.changes import Change
 from otherwords.answers.checks import check_kinds, check_languages
 from otherwords.answers.constraints import Constraints, Rules
@@ -122,6 +122,7 @@ class AnswerBuilder:
     def _choose(self, found: list[Candidate], features: Features, wrong_keys: set[str]) -> list[Answer]:
         given = np.array([candidate.is_reference for candidate in found])
         confidence, weight = score_candidates(features, self._ranker.forests, given)
+        confidence = lift_parts(found, confidence)
         sure = standing(confidence, features) >= self._ranker.accept_from
         wrong = [candidate for candidate in found if candidate.key in wrong_keys]
         usable = np.flatnonzero([candidate.key not in wrong_keys for candidate in found])

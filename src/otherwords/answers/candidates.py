@@ -157,6 +157,18 @@ def candidate_features(candidates: Sequence[Candidate], listings: Sequence[Listi
     }
 
 
+def lift_parts(candidates: Sequence[Candidate], confidence: Floats) -> Floats:
+    """`confidence`, raised so that no candidate is less likely than itself with one more change."""
+    ways = [frozenset(change.choice for change in candidate.path.changes) for candidate in candidates]
+    index = {way: at for at, way in enumerate(ways) if way}
+    lifted = confidence.tolist()
+    for way in sorted(index, key=len, reverse=True):
+        for choice in way:
+            if (part := index.get(way - {choice})) is not None:
+                lifted[part] = max(lifted[part], lifted[index[way]])
+    return np.array(lifted)
+
+
 def confidence_start(features: Features) -> Floats:
     """Log odds of being right if the seed and the changes were independent. The ranker corrects it."""
     return features["odds"]

@@ -76,7 +76,7 @@ def thesaurus_rules(path: StrPath, sentences: Sequence[str]) -> list[Substitutio
 
 def _senses(path: StrPath) -> Iterator[list[str]]:
     for line in read_lines(path):
-        entries = [entry.split() for entry in line.lower().split("\t") if entry.strip()]
+        entries = [entry.split() for entry in line.lower().replace('"', "").split("\t") if entry.strip()]
         plain = [" ".join(words) for words in entries if "".join(words).replace("-", "").isalpha()]
         if len(plain) > 1 and plain[0] == " ".join(entries[0]):
             yield plain
