@@ -1,11 +1,11 @@
 """Fits the weights that choose among `describe`'s true wordings, on CoSQL's training set.
 
-    python benchmarks/fit_wordings.py DATA
+    python benchmarks/fit_wordings.py DATA [--hold-out]
 
-Each round words every example, then words it again with one choice changed at a time, and so finds what each
-option adds to the n-gram precisions and to the length. Ridge regression from the cues predicts both. A word's
-price is then set, by bisection, where BLEU's brevity penalty starts. `--hold-out` leaves a fifth of the
-databases out of the fit and scores them, and writes nothing.
+Each example is worded with the first option at every point, then again with one choice changed at a time.
+That shows what each option adds to the n-gram precisions and to the length, and ridge regression from the
+cues predicts both. Length counts for nothing unless the texts would be short enough for the brevity penalty.
+`--hold-out` scores a fifth of the databases, fitted on the rest, and writes nothing.
 """
 
 import argparse
@@ -20,9 +20,11 @@ from sql_sets import parseable
 
 from otherwords.sql.describing import STYLES, ranker_for, word
 from otherwords.sql.meaning.reader import read
-from otherwords.sql.wording.ranker import WEIGHTS_FILE, Ranker, fitted_weights
+from otherwords.sql.wording.ranker import WEIGHTS_FILE, Ranker
 
-RIDGE, RIDGE_FOR_ALWAYS = 150, 5
+# An answer stands alone, so it should be worded alike from one query to the next.
+RIDGE = {"answer": 400, "caption": 150}
+RIDGE_FOR_ALWAYS = 5
 SMALLEST_WEIGHT = 0.003
 _tokenise = Tokenizer13a()
 
@@ -54,22 +56,22 @@ def say(example, style, weights, forced=None):
     return statistics(word(statements, inputs, style, ranker).traced()[0], reference), ranker.choices
 
 
-def trials(examples, style, weights):
+def trials(examples, style):
     """The corpus statistics, and each choice made, with how each of its options would change them."""
     sums, found = np.zeros(9), []
     for example in examples:
-        counts, choices = say(example, style, weights)
+        counts, choices = say(example, style, {})
         sums += counts
         for point, choice in choices.items():
             others = [
-                counts if option == choice.chosen else say(example, style, weights, {point: option})[0]
+                counts if option == choice.chosen else say(example, style, {}, {point: option})[0]
                 for option in choice.options
             ]
             found.append((point, choice, np.array(others) - counts))
     return sums, found
 
 
-def regressions(found, sums, n_examples):
+def regressions(found, sums, n_examples, penalty):
     """For each point, option and cue, what it adds to the log precisions and to the log length."""
     slopes = np.zeros((9, 2))
     slopes[:8, 0] = np.concatenate([1 / sums[:4], -1 / sums[4:8]]) / 4
@@ -83,7 +85,7 @@ def regressions(found, sums, n_examples):
     for (point, option), rows in cases.items():
         names = sorted({cue for cues, _ in rows for cue in cues})
         present = np.array([[name in cues for name in names] for cues, _ in rows], float)
-        ridge = np.diag([RIDGE_FOR_ALWAYS if name == "always" else RIDGE for name in names])
+        ridge = np.diag([RIDGE_FOR_ALWAYS if name == "always" else penalty for name in names])
         solved = np.linalg.solve(
             present.T @ present + ridge, present.T @ np.array([gain for _, gain in rows])
         )
@@ -106,9 +108,9 @@ def priced(fitted, price):
     }
 
 
-def refitted(examples, style, weights):
-    sums, found = trials(examples, style, weights)
-    fitted, low, high = regressions(found, sums, len(examples)), 0.0, 1.0
+def fit(examples, style):
+    sums, found = trials(examples, style)
+    fitted, low, high = regressions(found, sums, len(examples), RIDGE[style]), 0.0, 1.0
     for _ in range(6):
         price = (low + high) / 2
         weights = priced(fitted, price)
@@ -123,9 +125,7 @@ def refitted(examples, style, weights):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("data", type=Path, help="the folder that holds cosql/")
-    parser.add_argument("--rounds", type=int, default=2)
     parser.add_argument("--every", type=int, default=1, help="fit on every Nth example")
-    parser.add_argument("--style", choices=STYLES, help="refit only this style")
     parser.add_argument("--hold-out", action="store_true")
     arguments = parser.parse_args()
     by_database = defaultdict(list)
@@ -137,13 +137,9 @@ def main():
         :: arguments.every
     ]
     scored = [example for name in held for example in by_database[name]] or examples
-    weights = dict(fitted_weights())
-    for style in [arguments.style] if arguments.style else STYLES:
-        weights[style] = {}
-        for n_done in range(arguments.rounds):
-            weights[style] = refitted(examples, style, weights[style])
-            sums = sum(say(example, style, weights[style])[0] for example in scored)
-            print(f"{style}, round {n_done + 1}: {summary(sums)}", flush=True)
+    weights = {style: fit(examples, style) for style in STYLES}
+    for style in STYLES:
+        print(f"{style}: {summary(sum(say(example, style, weights[style])[0] for example in scored))}")
     if not held:
         WEIGHTS_FILE.write_text(json.dumps(weights, indent=0) + "\n", "utf-8")
 

@@ -69,7 +69,7 @@ def spelled_out(identifier: str) -> tuple[str, ...]:
         pieces = ["".join(pieces)]
     words: list[str] = []
     for i, piece in enumerate(pieces):
-        if piece == "no" and i and i == len(pieces) - 1:
+        if piece == "no" and (0 < i == len(pieces) - 1 or pieces[i + 1 : i + 2] == ["of"]):
             words.append("number")
         elif piece in ("num", "nbr") and i == 0 and len(pieces) > 1 and pieces[1] != "of":
             words += ["number", "of"]

@@ -87,6 +87,8 @@ class Grouped:
 
     def _groups(self, article: str = "the") -> str:
         noun, top = self.noun.form(self.many), self.top
+        if not (top or self.many) and self.having.one.startswith(f"with {noun} "):
+            return self.having.one.removeprefix("with ")  # `product ID 13`
         return (
             spaced(article, top.number, top.before, noun, top.after)
             if top

@@ -97,7 +97,7 @@ def _say_distinct(
     asked = spaced(aggregates.different_word(stage), bare(outputs.named(stage, items, many=True)))
     if len(items) > 1 and not outputs.is_full_name(items[0].label, items[-1].label):
         asked = f"{aggregates.different_word(stage)} combinations of {bare(outputs.named(stage, items))}"
-    phrase.text, phrase.partial = f"the {asked} of {owners}", f"some {asked} of {owners}"
+    phrase.text, phrase.partial = f"the {asked} of {owners}", f"some {asked} of the {found.text()}"
     phrase.is_plural = phrase.is_list = True
     phrase.is_in_order = False
 
@@ -162,6 +162,7 @@ def _columns_of(stage: Stage, phrase: Phrase, items: list[outputs.Item], owners:
     phrase.is_plural = outputs.are_plural(items, many)
     subject, sources = stage.subject, stage.sources_of(*(item.term for item in others))
     is_flat = subject and all(stage.joins.is_single(subject, source) for source in sources)
+    is_flat = is_flat and not any(item.label.endswith("details") for item in items)
     if own and others and not (is_flat and stage.voice.prefers("one list of columns")):
         phrase.is_plural, phrase.is_in_order = outputs.are_plural(own, many), False
         extra = f"{'their' if many else 'the'} {bare(outputs.named(stage, others, many))}"

@@ -213,7 +213,7 @@ def extreme(stage: Stage, term: Term, highest: bool, many: bool = False) -> str:
     if things := rows.many if rows else tally(name) if isinstance(term, Column) else None:
         point = "rows" if rows else "things"
         most = (
-            pick(f"most {point}", "most", "largest number of", "highest number of")
+            pick(f"most {point}", "most", "largest number of")
             if highest
             else pick(
                 f"fewest {point}", "fewest", "smallest number of", *["least number of"] * stage.voice.is_terse

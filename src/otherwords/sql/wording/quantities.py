@@ -22,7 +22,7 @@ from otherwords.sql.meaning.terms import (
     Unknown,
     Window,
 )
-from otherwords.sql.wording import aggregates, conditions, cues, outputs, queries
+from otherwords.sql.wording import aggregates, conditions, outputs, queries
 from otherwords.sql.wording.english import bare, listed, n_words, spaced
 from otherwords.sql.wording.names import column_name, entry_for, is_label, origin, words
 from otherwords.sql.wording.stage import Stage
@@ -93,7 +93,7 @@ def literal(stage: Stage, term: Literal, like: Term | None = None) -> str:
     quote = isinstance(value, str) and not _DATE_OR_NUMBER.fullmatch(value)
     if quote and like and isinstance(value, str) and is_plain(value):
         if _is_proper_name(value):
-            quote = voice.prefers("quote a name", [cues.length("literal", value)])
+            quote = False
         elif value.isidentifier() and len(value) > 3 and value not in _GRAMMAR_WORDS and column:
             quote = n_words(column_name(column, voice.glossary)) > 3 or not voice.tersely("bare word")
     names_something = like is None or (column is not None and is_label(column_name(column, voice.glossary)))

@@ -294,5 +294,7 @@ def _qualified(owner: str, name: str) -> str:
         word in name_words or plural(word) in name_words for word in owner_words
     ):
         return name
+    if len(name_words) > 1 and name_words[0] in owner_words[:-1]:
+        name_words = name_words[1:]
     overlap = next((n for n in range(len(owner_words), 0, -1) if owner_words[-n:] == name_words[:n]), 0)
     return " ".join(owner_words + name_words[overlap:])
