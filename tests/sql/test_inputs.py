@@ -237,3 +237,38 @@ def test_stored_glossary_opens(stored):
     assert glossary.private == {("people", "email"), (None, "ssn")}
     assert (glossary.table("PPL").plural, glossary.column("any", "wt").unit) == ("people", "kg")
     assert glossary.column("ppl", "st").label(1) == "active"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        " name | total \n------+-------\n Ana  |     5\n Rui  |     6\n(2 rows)\n\n",
+        "name,total\r\n----,-----\r\nAna,5\r\nRui,6\r\n\r\n(2 rows affected)\r\n",
+        "+------+-------+\n| name | total |\n+------+-------+\n| Ana  |     5 |\n| Rui  |     6 |\n"
+        "+------+-------+\n2 rows in set (0.00 sec)\n",
+        '{"Columns": ["name", "total"], "Rows": [["Ana", 5], ["Rui", 6]]}',
+    ],
+)
+def test_what_database_clients_print(tmp_path, text):
+    (path := tmp_path / "out.txt").write_text(text)
+    result = read_result(path)
+    assert (list(result.rows), result.truncated) == ([("Ana", 5), ("Rui", 6)], False)
+
+
+@pytest.mark.parametrize("said", [{"rowCount": 9}, {"total_rows": 9}, {"has_more": True}])
+def test_an_envelope_may_say_that_it_is_cut_in_other_spellings(said):
+    assert read_result({"rows": [[1]], **said}).truncated
+
+
+@pytest.mark.parametrize(
+    "text", ["Ana,30\nRui,41\n", "Ana|2024-01-05\nRui|2024-02-06\n", "┌───┐\n│ a │\n└───┘\n"]
+)
+def test_a_first_row_is_not_lost_as_a_header(tmp_path, text):
+    (path := tmp_path / "out.txt").write_text(text, "utf-8")
+    with pytest.raises(ow.InputError, match=r"column names|as CSV"):
+        ow.describe("SELECT name, x FROM t", rows=path)
+
+
+def test_a_number_that_the_query_has_may_name_a_column(tmp_path):
+    (path := tmp_path / "out.csv").write_text("name,2023\nAna,5\n")
+    assert "Ana" in ow.describe('SELECT name, sum(x) AS "2023" FROM t GROUP BY 1', rows=path).text

@@ -221,7 +221,7 @@ def test_a_misspelt_mask_is_refused(shop_sql):
         "SELECT max FROM (SUMMARIZE customers)",
     ],
 )
-def test_duckdb_shorthands_are_followed(shop_duckdb, sql):
+def test_method_calls_and_reshaped_tables_are_followed(shop_duckdb, sql):
     assert "@example" in everything(ow.describe(sql, db=shop_duckdb)).lower()
     assert "@example" not in everything(ow.describe(sql, db=shop_duckdb, glossary=GLOSSARY)).lower()
 

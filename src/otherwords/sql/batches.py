@@ -8,6 +8,7 @@ from otherwords.files.jsonl import Record, parse_record
 from otherwords.files.lines import StrPath, decode, read_byte_blocks
 from otherwords.sql.inputs.json_files import exact_number
 from otherwords.sql.inputs.prepare import Context, Inputs, QueryOptions
+from otherwords.sql.inputs.rows import loose_key
 
 _FIELDS = {"id", "query", "text", *QueryOptions.__annotations__}
 
@@ -31,12 +32,8 @@ def run_batch(
 
 
 def _with_known_names(record: Record) -> Record:
-    """`Row Count` and `rowCount` are `row_count`: to ignore one would pass a cut result off as whole."""
-    names = {name.replace("_", ""): name for name in _FIELDS}
-    loose = {
-        names.get("".join(filter(str.isalpha, key.lower())), key): value for key, value in record.items()
-    }
-    return loose | record
+    names = {loose_key(name): name for name in _FIELDS}
+    return {names.get(loose_key(key), key): value for key, value in record.items()} | record
 
 
 def _writable(identity: Any) -> Any:

@@ -104,7 +104,7 @@ class SQLite(Database):
                 names.sort(key=lambda name: name != "temp")
                 return Schema(tuple(draft.finish() for name in names for draft in _tables(cursor, name)))
         except sqlite3.Error as error:
-            raise InputError(f"cannot read the database's schema: {error}.") from None
+            raise InputError(f"cannot read the database's schema: {str(error).rstrip('.')}.") from None
 
     def run(self, query: BoundQuery, limits: Limits) -> Result:
         sql, values = query.join(lambda _: "?"), list(map(_storable, query.values))

@@ -142,7 +142,8 @@ class Context:
             mask = mask_statements(statements, schema, self._glossary, dialect)
         result = None
         if rows is not None:
-            result = _in_query_order(read_result(rows, columns, row_count, truncated, schema), statements[-1])
+            result = read_result(rows, columns, row_count, truncated, schema, sql)
+            result = _in_query_order(result, statements[-1])
         elif database and is_one_read(statements):
             try:
                 result = database.run(without_terminator(query), self._limits)

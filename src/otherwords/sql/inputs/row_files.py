@@ -20,6 +20,9 @@ from otherwords.sql.schema import Schema
 
 _NULLS = frozenset(["", "NULL", "null", "\\N"])
 _NUMERIC_NULLS = _NULLS | frozenset(["NA", "N/A", "n/a", "#N/A", "None", "nan", "-"])
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_HEADER_RULE = re.compile(r"\A([^\n]*\n)--[-+|,;\t ]*-\r?\n")
+_FOOTER = re.compile(r"\((\d{1,18}) rows?(?: affected)?\)|(\d{1,18}) rows? in set\b.*")
 _JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*([\[{\]"\d-]|null))')
 
 
@@ -32,23 +35,34 @@ def _numbers(thousands: str, point: str) -> re.Pattern[str]:
 _WITH_POINT, _WITH_COMMA = _numbers(",", "."), _numbers(".", ",")
 
 
-def read_row_file(path: StrPath, schema: Schema) -> Any:
+def read_row_file(path: StrPath, schema: Schema, query: str) -> Any:
     """The file's rows, as a list or as an object with `columns` and `rows`."""
     if str(path).lower().endswith(".parquet"):
         raise InputError("is Parquet, which is not read here. Save it as CSV, or pass a dataframe.", path)
     data = read_whole(path)
     if is_workbook(data):
-        return _from_table(read_table(path), schema)
+        return _from_table(read_table(path), schema, query)
     text = decode(data, path)
     name = str(path).lower().removesuffix(".gz")
     if name.endswith((".jsonl", ".ndjson")) or (_JSON_START.match(text) and not name.endswith("sv")):
         return _from_json(text, path, lines=name.endswith((".jsonl", ".ndjson")))
     if name.endswith(".json"):
         raise InputError('is not a list of rows. Write [[1, "a"]] or [{"id": 1, "name": "a"}].', path)
+    if text.lstrip().startswith(("┌", "╭")):
+        raise InputError("is a drawn table, which may leave rows and text out. Save the result as CSV.", path)
+    text, row_count = _without_client_marks(text)
     sheet = parse_delimited(text, str(path))
     if not filled_sheets([sheet]):
         raise InputError("is empty. For a result with no rows, give the column names alone, or [].", path)
-    return _from_table(_table_in(sheet), schema)
+    return _from_table(_table_in(sheet), schema, query) | {"row_count": row_count}
+
+
+def _without_client_marks(text: str) -> tuple[str, int | None]:
+    """psql and sqlcmd put a rule under the header, and the number of rows at the end."""
+    body, _, last = text.rstrip().rpartition("\n")
+    footer = _FOOTER.fullmatch(last.strip())
+    text = body.rstrip("\r\n") + "\n" if footer else text
+    return _HEADER_RULE.sub(r"\1", text, count=1), int(footer[1] or footer[2]) if footer else None
 
 
 def _table_in(sheet: Sheet) -> Table:
@@ -74,10 +88,12 @@ def _from_json(text: str, path: StrPath, *, lines: bool) -> Any:
     ]
 
 
-def _from_table(table: Table, schema: Schema) -> dict[str, Any]:
+def _from_table(table: Table, schema: Schema, query: str) -> dict[str, Any]:
     names, rows = table.names, table.rows
-    is_value = [bool(_WITH_POINT.fullmatch(name)) and not name.isalpha() for name in names]
-    if all(is_value) or (any(is_value) and not rows):
+    values = [n for n in names if (_WITH_POINT.fullmatch(n) and not n.isalpha()) or _DATE.match(n)]
+    # A number names a column only if the query has it, as in `AS "2023"`.
+    is_named = all(re.search(rf"(?<![\w.]){re.escape(value)}(?![\w.])", query) for value in values)
+    if values and (not rows or not is_named or len(values) == len(names)):
         raise table.sheet.error("starts with values. Put a line of column names first.", table.header.line)
     cells = [row.cells for row in rows]
     if table.blank_lines:

@@ -20,8 +20,9 @@ def read_result(
     row_count: int | None = None,
     truncated: bool = False,
     schema: Schema | None = None,
+    query: str = "",
 ) -> Result:
-    """`schema` only helps to tell a file's codes from its numbers.
+    """`schema` and `query` only help to tell a file's codes from its numbers, and its header from a row.
 
     >>> result = read_result([{"name": "Ana", "age": 30}], row_count=4)
     >>> result.columns, result.rows[0], result.truncated
@@ -30,11 +31,12 @@ def read_result(
     if isinstance(rows, str | PathLike):
         from otherwords.sql.inputs.row_files import read_row_file
 
-        rows = read_row_file(rows, schema or Schema())
-    if isinstance(rows, Mapping) and (held := _enveloped_rows(rows)) is not None:
-        columns = rows.get("columns") if columns is None else columns
-        row_count = rows.get("row_count") if row_count is None else row_count
-        rows, truncated = held, truncated or rows.get("truncated") is True
+        rows = read_row_file(rows, schema or Schema(), query)
+    fields = {loose_key(key): value for key, value in rows.items()} if isinstance(rows, Mapping) else {}
+    if (held := _enveloped_rows(fields)) is not None:
+        columns = fields.get("columns") if columns is None else columns
+        row_count = fields.get("rowcount", fields.get("totalrows")) if row_count is None else row_count
+        rows, truncated = held, truncated or True in (fields.get("truncated"), fields.get("hasmore"))
     names = _names(columns)
     view, own_names = view_frame(rows) or _view(rows, names)
     if names and len(names) != view.width:
@@ -43,6 +45,11 @@ def read_result(
             "Give one name for each."
         )
     return Result(view, tuple(names or own_names), *_size(len(view), row_count, truncated))
+
+
+def loose_key(key: Any) -> str:
+    """`Row Count` and `rowCount` are `row_count`: to ignore one would pass a cut result off as whole."""
+    return "".join(filter(str.isalpha, str(key).lower()))
 
 
 def _enveloped_rows(document: Mapping[str, Any]) -> Any:
