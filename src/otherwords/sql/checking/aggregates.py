@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from otherwords.sql.checking.evidence import Evidence, stems
+from otherwords.sql.checking.evidence import Evidence
 from otherwords.sql.checking.extremes import has_quantifier, superlatives
 from otherwords.sql.checking.summary import Mention, Summary
 from otherwords.sql.checking.verdict import Problem
 from otherwords.sql.checking.vocabulary import LEAST, MOST, any_of, pattern, stem
-from otherwords.sql.meaning.statements import Select, Source
+from otherwords.sql.meaning.statements import Select
 from otherwords.sql.meaning.terms import Aggregate, Arithmetic, Sort
 
 _AVERAGE = pattern(r"averag\w+ mean(?!_that) avg")
@@ -23,6 +23,7 @@ _NAMED = {
 }
 # The oldest has the greatest age, but the least date of birth.
 _EITHER_END = pattern("oldest youngest newest best worst top bottom longest shortest at_least at_most")
+_CALLED = {"avg": "an average", "min": "the minimum", "max": "the maximum"}
 _JUST_BEFORE = re.compile(rf"({any_of('total sum average mean')})(?: \w+){{0,2}} (?:of|is|was) (?:about )?$")
 
 
@@ -75,14 +76,19 @@ def _called(summary: Summary, mention: Mention, term: Aggregate, evidence: Evide
     if _NAMED[term.function].search(clause) or summary.is_listed(mention):
         return None
     lead = summary.before(mention.start)
-    other_end = {"min": "max", "max": "min"}.get(term.function)
     is_plain = evidence.n_rows == 1 and not evidence.of_type(Sort) and not _EITHER_END.search(clause)
-    if other_end and is_plain and _NAMED[other_end].search(clause):
-        return f"the {other_end}imum"
+    others = {getattr(other.term, "function", "") for other in evidence.columns} if is_plain else set()
+    if said := [name for other, name in _CALLED.items() if other in others and _NAMED[other].search(clause)]:
+        return said[0]
     if (word := _JUST_BEFORE.search(lead)) and stem(word[1]) not in column.words:
         return "a total" if word[1] in ("total", "sum") else "an average"
     # "5,400 payments", where 5,400 is the sum of their amounts.
-    counted = re.search(r"^the number of (\w+)", lead) or re.match(r" (\w+s)\b", summary.after(mention.end))
-    tables = {word for source in evidence.of_type(Source) for word in stems(source.name)}
+    counted = re.search(r"^the number of (\w+)", lead) or re.match(
+        r"(?: \w+ed| un\w+| ¤)? (\w+s)\b", summary.after(mention.end)
+    )
     is_tally = column.words & {"number", "num", "no", "count", "quantit", "qt"}
-    return "a count" if counted and stem(counted[1]) in tables - column.words and not is_tally else None
+    return (
+        "a count"
+        if counted and stem(counted[1]) in evidence.table_stems - column.words and not is_tally
+        else None
+    )

@@ -28,6 +28,7 @@ from otherwords.sql.notes.proofs import label
 _SAID = {"<": "less than", "<=": "at most", ">": "more than", ">=": "at least", "=": "exactly", "!=": "not"}
 _DENIAL = any_of("not except excluding other_than outside besides never without")
 _DENIES = re.compile(rf"(?:{_DENIAL}|n't)(?: (?!and\b|but\b|only\b)[\w']+){{0,4}} '?$")
+_NONE_FOUND = re.compile(r"there (is|are|was|were)(n't| not)|(n't|not) (find|see|return)")
 _PREPOSITIONS = "above below over under after before exceeds?"
 _COMPARES = re.compile(
     rf"(?:{any_of(MORE, LESS)}(?: [\w'-]+){{0,4}}? than|{any_of(_PREPOSITIONS)})"
@@ -61,7 +62,7 @@ def wrong_thresholds(summary: Summary, evidence: Evidence) -> Iterator[Problem]:
 
 
 def _is_denied(summary: Summary, position: int) -> bool:
-    return bool(_DENIES.search(re.sub(r"there (is|are|was|were)(n't| not)", "", summary.before(position))))
+    return bool(_DENIES.search(_NONE_FOUND.sub("", summary.before(position))))
 
 
 def _operator_said(summary: Summary, mention: Mention, condition: Condition) -> str:

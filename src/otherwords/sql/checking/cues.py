@@ -11,7 +11,7 @@ from otherwords.sql.meaning.terms import MIRRORED, OPPOSITE
 _ABOVE = any_of(r"above over after exceed\w* beyond surpass\w* in_excess_of upwards_of")
 _BELOW = any_of("below under before beneath prior_to short_of")
 _AT_LEAST = any_of(
-    "at_least since minimum_of starting(?:_from|_in|_on|_at)? (?:on|in|at)_or_(?:after|above|over)"
+    "at_least since minimum(?:_of|(?=_$)) starting(?:_from|_in|_on|_at)? (?:on|in|at)_or_(?:after|above|over)"
 )
 _AT_MOST = any_of("at_most up_to until till through maximum_of (?:on|in|at)_or_(?:before|below|under)")
 # Some words may stand between a comparison and its value, as in "over the age of 30". These may not.

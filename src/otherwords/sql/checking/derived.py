@@ -10,7 +10,7 @@ from statistics import median
 
 from otherwords.sql.checking.cells import ResultColumn
 from otherwords.sql.checking.counts import REST, counts
-from otherwords.sql.checking.evidence import Evidence, stems
+from otherwords.sql.checking.evidence import Evidence
 from otherwords.sql.checking.quantities import Quantity
 from otherwords.sql.checking.summary import Mention, Summary
 from otherwords.sql.checking.vocabulary import LESS, MORE, pattern, stem
@@ -52,6 +52,10 @@ def _is_rate(column: ResultColumn) -> bool:
     return getattr(column.term, "function", "") == "avg" or (is_quotient and column.floats.max() <= 1)
 
 
+def _adds_up(column: ResultColumn) -> bool:
+    return getattr(column.term, "function", "") in ("count", "sum")
+
+
 class Workings:
     """What one number of a summary may have been worked out as."""
 
@@ -68,7 +72,10 @@ class Workings:
         measures = self._evidence.measures if self._evidence.n_rows > 1 else []
         for column in measures:
             is_whole = re.search(r"\bof (the |your )?$", self._summary.before(self._mention.start))
-            is_of_no_row = not self.rows and column.words & stems(self._tail[:20])
+            clause = self._summary.clause(self._mention.start)
+            is_heading = re.match(r"[\w ]*:", self._tail)
+            own = self._summary.within(range(clause.start, self._mention.end) if is_heading else clause)
+            is_of_no_row = _adds_up(column) and not any(mention.is_cell for mention in own)
             if _TOTAL.search(self._words) or is_whole or is_of_no_row:
                 yield column.total
             if _MEAN.search(self._words):

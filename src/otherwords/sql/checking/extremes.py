@@ -12,7 +12,9 @@ from otherwords.sql.checking.vocabulary import LEAST, MOST, any_of, pattern, ste
 from otherwords.sql.meaning.statements import Query
 from otherwords.sql.meaning.terms import Aggregate, Literal, Sort, Subquery, Term, Window, columns_in
 
-_SUPERLATIVE = re.compile(rf"(?<!\bat )(?:(?P<most>{any_of(MOST, 'leads led')})|{any_of(LEAST)})(?! of ¤)")
+_SUPERLATIVE = re.compile(
+    rf"(?<!\bat )(?:(?P<most>{any_of(MOST, 'leads led')})|{any_of(LEAST)})(?! of ¤|(?<=minimum) ¤)"
+)
 _NOT_SUPERLATIVES = "interest request invest harvest contest protest suggest forest manifest honest modest"
 # These name one end, but do not say which.
 _EITHER_END = re.compile(

@@ -78,7 +78,9 @@ def _subject(summary: Summary, position: int) -> Mention | None:
 def _ranked_columns(summary: Summary, word: Superlative, evidence: Evidence) -> list[ResultColumn]:
     """The columns that a superlative may be about. None, if it may be about a figure that was worked out."""
     position = word.match.start()
-    columns = _measures_meant(summary, summary.clause(position), evidence)
+    following = stems(" ".join(summary.after(word.match.end()).split()[:1]))
+    columns = [column for column in evidence.measures if column.words & following]
+    columns = columns or _measures_meant(summary, summary.clause(position), evidence)
     if any("derived" in mention.support for mention in summary.within(summary.sentence(position))):
         return [] if re.search(r"\bper\b|growth|increase|drop", summary.prose) else columns
     if word.is_temporal:
@@ -124,6 +126,11 @@ def wrong_row_comparisons(summary: Summary, evidence: Evidence) -> Iterator[Prob
             for c in _measures_meant(summary, sentence, evidence) or evidence.measures
             if not is_dated(c.term)
         ]
+        is_race = (
+            _is_sorted_by(columns, evidence) and evidence.query and not evidence.query.order[0].descending
+        )
+        if is_race and re.match("ahead|behind|beat|trail", match[0]):
+            continue  # in a race, the one ahead has the lower time
         gaps = _changes_between(min(right.rows), min(left.rows), columns)
         if gaps and all(gap <= 0 if match["more"] or match["ahead"] else gap >= 0 for gap in gaps):
             text = f'{{}} is not how "{summary.quote(left)}" stands to "{summary.quote(right)}".'
