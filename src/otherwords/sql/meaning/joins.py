@@ -75,10 +75,11 @@ def is_row_key(column: Column) -> bool:
     if source.step:
         query = source.step.query
         return isinstance(query, Select) and query.group == (definition(column),)
+    # Spider's schemas give only the first column of a composite key, which is mostly a foreign key.
+    if source.table and any(column.name in key.columns for key in source.table.foreign_keys):
+        return False
     if source.table and (source.table.primary_key or source.table.unique):
-        # Spider's schemas give only the first column of a composite key, which is mostly a foreign key.
-        is_foreign = any(column.name in key.columns for key in source.table.foreign_keys)
-        return source.table.is_unique([column.name]) and not is_foreign
+        return source.table.is_unique([column.name])
     *stem, last = column_words(column) or ("",)
     if column.key == f"{source.name[:1].lower()}id" and len(table_words(source.name)) == 1:
         return True

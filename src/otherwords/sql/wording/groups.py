@@ -39,7 +39,11 @@ class Grouped:
     def _take_in_filter(self) -> bool:
         """`artists with 2 songs from 1990`: the filter of the rows can follow their one mention."""
         noun, modifiers = self.rows.noun, self.rows.modifiers
-        if self.entity is self.stage.subject and self.entity and not self.measures and not self.top:
+        if (
+            self.entity is self.stage.subject
+            and self.entity
+            and not (self.measures or self.top or self.having.many)
+        ):
             self.having = modifiers
             return True
         is_ranked_by_rows = self.top and self.top.after.endswith(f" {noun.many}") and not self.having.many

@@ -41,10 +41,10 @@ def _is_random(term: Term) -> bool:
 def _is_alphabetical(term: Term, name: str) -> bool:
     column = origin(term)
     is_text = column is not None and (column.declared is None or column.declared.kind in ("text", "other"))
-    # Spider's schemas, which have natural names, call many a number text.
+    # Spider's schemas give the type `text` to many a number.
     declared = term.declared if isinstance(term, Column) else None
     is_surely = (
-        declared and declared.kind == "text" and not (declared.natural_name or is_temporal(term, name))
+        declared and declared.kind == "text" and not (declared.type == "text" or is_temporal(term, name))
     )
     return bool(is_surely) or (is_text and name.rpartition(" ")[2] in _ALPHABETICAL)
 
@@ -222,7 +222,7 @@ def extreme(stage: Stage, term: Term, highest: bool, many: bool = False) -> str:
         return f"{with_} the {most} {things}"
     name = f"value of {name}" if name.startswith("(") else name
     if _is_alphabetical(term, name):
-        return f"whose {name} comes {'last' if highest else 'first'} alphabetically"
+        return f"whose {name} is {extreme_word(stage, term, highest)}"
     return f"{with_} the {extreme_word(stage, term, highest)} {name}"
 
 

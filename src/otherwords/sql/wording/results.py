@@ -103,13 +103,12 @@ class Cells:
         return listed(pairs + [f"{self.voice.count(n_more, 'column_count')} more columns"] * (n_more > 0))
 
     def _gathered(self, row: int, columns: Sequence[int], pairs: list[str]) -> list[str]:
-        """The pairs of `columns`. Three or more NULLs are only counted."""
+        """The pairs of `columns`. Three or more NULLs are said at once."""
         values = self.result.rows[row]
         known = [pairs[i] for i in columns if values[i] is not None]
-        n_nulls = len(columns) - len(known)
-        if n_nulls < _MANY_NULLS or not known:
+        if len(columns) - len(known) < _MANY_NULLS or not known:
             return [pairs[i] for i in columns]
-        return [*known, f"{self.voice.count(n_nulls, 'column_count')} columns with no value"]
+        return [*known, "several columns with no value"]
 
     def row(self, index: int) -> str:
         """`Joe`, `France (4)`, `Joe Dassin (age 41, country France)`."""
