@@ -3,7 +3,8 @@
     python benchmarks/check_accuracy.py DATA [--split dev] [--own] [--show failed|missed]
 
 DATA holds cosql/, and for --own also spider/ and realworld/. Every corruption that applies is made to every
-response that passed. The corruptions share no code with `check`.
+response that passed. The corruptions share no code with `check`. check_summaries.jsonl has model-written,
+model-labelled summaries, which are for measuring only.
 """
 
 import argparse
@@ -63,7 +64,7 @@ def corruptions(record, text, rng):
 
 
 def prepared(context, record):
-    fields = {name: record.get(name) for name in ("rows", "columns", "row_count", "db_id")}
+    fields = {name: record.get(name) for name in ("rows", "columns", "row_count", "truncated", "db_id")}
     return context.prepare(record["query"], dialect=record.get("dialect", "sqlite"), **fields)
 
 
@@ -102,10 +103,23 @@ def human_responses(data, options):
             right.update([] if corrupt else [f"caught: {kind}", "caught: all"])
             if corrupt and options.show == "missed":
                 show(record, f"[{kind}] {text}", corrupt)
-    for name in sorted(tried, reverse=True):
-        print(f"{name:24}{right[name]:6} of {tried[name]:5}  {100 * right[name] / tried[name]:.1f}%")
+    print_shares(right, tried)
     print("problems in the responses:", dict(faults.most_common()))
     print(f"median CPU time: {1000 * sorted(seconds)[len(seconds) // 2]:.1f} ms")
+
+
+def assistant_summaries():
+    tried, right = Counter(), Counter()
+    for _, record in read_jsonl(Path(__file__).with_name("check_summaries.jsonl")):
+        name = "false summaries caught" if record["fault"] else "true summaries passed"
+        tried[name] += 1
+        right[name] += check_inputs(prepared(Context(), record), record["text"]).ok != bool(record["fault"])
+    print_shares(right, tried)
+
+
+def print_shares(right, tried):
+    for name in sorted(tried, reverse=True):
+        print(f"{name:24}{right[name]:6} of {tried[name]:5}  {100 * right[name] / tried[name]:.1f}%")
 
 
 def own_texts(data, options):
@@ -141,4 +155,8 @@ if __name__ == "__main__":
     parser.add_argument("--every", type=int, default=1, help="use one record in this many")
     parser.add_argument("--show", choices=["failed", "missed"])
     options = parser.parse_args()
-    (own_texts if options.own else human_responses)(options.data, options)
+    if options.own:
+        own_texts(options.data, options)
+    else:
+        human_responses(options.data, options)
+        assistant_summaries()

@@ -100,6 +100,7 @@ def test_unusable_text_is_refused(text):
         ("SELECT count(*) FROM orders", "There are 4 parcels.", "parcels"),
         ("SELECT count(*) FROM orders WHERE seen_at IS NULL", "There are 4 new orders.", "seen_at"),
         ("SELECT count(*) FROM orders WHERE day >= '2024-04-01'", "There were 4 this quarter.", "day"),
+        ("SELECT count(*) FROM orders WHERE sent > due", "There are 4 orders.", "sent"),
         ("SELECT min(lap) FROM races", "The fastest lap took 4.", "fastest"),
     ],
 )

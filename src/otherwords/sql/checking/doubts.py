@@ -8,7 +8,7 @@ from otherwords.sql.checking.filters import is_said_by_opposite, maybe_reworded
 from otherwords.sql.checking.subjects import unknown_qualifiers, unknown_subjects
 from otherwords.sql.checking.summary import Summary
 from otherwords.sql.checking.vocabulary import pattern
-from otherwords.sql.meaning.terms import Column, Exists, Literal, Unknown
+from otherwords.sql.meaning.terms import Column, Exists, Literal, Term, Unknown
 from otherwords.sql.notes.proofs import label
 
 _OPINION = pattern(
@@ -36,11 +36,18 @@ def _listed(items: Iterable[str]) -> str:
     return ", ".join(dict.fromkeys(items))
 
 
+def _is_plain(term: Term, left: Term) -> bool:
+    """A literal, or the other side of a join."""
+    return isinstance(term, Literal) or (
+        isinstance(term, Column) and (term.source is None or term.source is not getattr(left, "source", None))
+    )
+
+
 def _conditions(summary: Summary, evidence: Evidence) -> Iterator[str]:
     computed = [
         label(condition.left)
         for condition in evidence.filters
-        if not all(isinstance(term, Literal | Column) for term in condition.comparison.right)
+        if not all(_is_plain(term, condition.left) for term in condition.comparison.right)
     ]
     if subjects := _listed([*computed, *("EXISTS" for _ in evidence.of_type(Exists))]):
         yield f"whether the condition on {subjects}, which is worked out, is stated in full."
