@@ -6,7 +6,8 @@ Each kind is tried only where the wording calls for it, or almost any number wou
 import re
 from collections.abc import Iterator
 from itertools import combinations, pairwise
-from statistics import median
+
+import numpy as np
 
 from otherwords.sql.checking.cells import ResultColumn
 from otherwords.sql.checking.counts import REST, counts
@@ -84,7 +85,7 @@ class Workings:
                     column.total / other.total for other in measures if other is not column and other.total
                 )
             if "median" in self._words:
-                yield median(map(float, column.numbers.values()))
+                yield float(np.median(column.floats))
             if self._quantity.is_percent and column.total and not _is_rate(column):
                 parts = [*column.at(self.rows or self._earlier), *self._subtotals(column)]
                 yield from (100 * part / column.total for part in parts)
@@ -141,11 +142,11 @@ class Workings:
         groups = self.rows or self._earlier, named_rows(summary, summary.clause(mention.start), mention)
         sums = [sum(column.at(rows)) for rows in groups if len(rows) > 1]
         if some := _SOME_ROWS.search(self._words):
-            ranked = sorted(map(float, column.numbers.values()), reverse=not some["bottom"])
+            ranked = np.sort(column.floats)[:: 1 if some["bottom"] else -1]
             sizes = [
                 m.quantity.value for m in summary.within(self._sentence) if m.quantity and m.quantity.is_plain
             ]
-            sums += [sum(ranked[: int(size)]) for size in sizes if 1 < size <= len(ranked)]
+            sums += [float(ranked[: int(size)].sum()) for size in sizes if 1 < size <= len(ranked)]
         if REST.search(self._words) and self._evidence.n_rows > 1 and not self._evidence.is_cut:
             so_far = sum(column.at(named_rows(summary, range(mention.start), mention)))
             sums += [column.total - part for part in (*sums, so_far) if part]

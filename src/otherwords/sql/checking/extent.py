@@ -43,7 +43,8 @@ def cut_counts(summary: Summary, evidence: Evidence) -> Iterator[Problem]:
         is_whole = (
             _COUNTS_ALL.search(summary.before(mention.start)) and summary.after(mention.end)[:4] != " of "
         )
-        if _counts(mention, evidence.n_rows) and is_whole and not mention.cells:
+        is_filter = "literal" in mention.support and summary.before(mention.start).endswith("exactly ")
+        if _counts(mention, evidence.n_rows) and is_whole and not mention.cells and not is_filter:
             yield Problem(
                 "cut_result", f"{{}} is only the number of rows given: {why}.", summary.quote(mention)
             )

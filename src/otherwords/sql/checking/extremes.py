@@ -33,7 +33,7 @@ _END_FIRST = re.compile(
     rf"(?:(?P<most>{any_of(MOST, 'high')})|{any_of(LEAST, 'low')})(?: \w+){{0,4}}? "
     rf"(?:first|to (?:the )?{any_of(MOST, LEAST, 'high low')})"
 )
-_BY_NATURE = "(?:alphabetical|chronological)(?:ly)?\\b(?!_last)"
+_BY_NATURE = r"(?<!last_)(?:alphabetical|chronological)(?:ly)?\b(?!_last)"
 _ORDER = re.compile(
     rf"(?P<most>{any_of(f'descending decreasing z_to_a reversed?_{_BY_NATURE}')})"
     rf"|{any_of('ascending increasing a_to_z', _BY_NATURE)}"

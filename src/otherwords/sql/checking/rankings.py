@@ -13,7 +13,7 @@ from otherwords.sql.checking.extremes import Superlative, ends_picked, superlati
 from otherwords.sql.checking.summary import Mention, Summary
 from otherwords.sql.checking.verdict import Problem
 from otherwords.sql.checking.vocabulary import LESS, MORE, any_of, pattern
-from otherwords.sql.meaning.terms import Window
+from otherwords.sql.meaning.terms import Sort, Window
 
 _AHEAD = any_of(r"ahead_of beats? outsold outsells outperform\w* outnumber\w* exceed\w*")
 _BETWEEN_ROWS = re.compile(
@@ -83,6 +83,9 @@ def _ranked_columns(summary: Summary, word: Superlative, evidence: Evidence) -> 
     columns = columns or _measures_meant(summary, summary.clause(position), evidence)
     if any("derived" in mention.support for mention in summary.within(summary.sentence(position))):
         return [] if re.search(r"\bper\b|growth|increase|drop", summary.prose) else columns
+    sorted_by = {word for sort in evidence.of_type(Sort) for word in evidence.words_for(sort.term)}
+    if following & sorted_by - set().union(*(column.words for column in evidence.columns)):
+        return []  # it ranks by a column that is not in the result
     if word.is_temporal:
         return [
             c for c in evidence.columns if c.is_dated or (c.numbers and ("ag" in c.words or is_dated(c.term)))
