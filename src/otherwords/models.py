@@ -43,12 +43,16 @@ def kind_of(model: StrPath) -> str:
     """What `model` names. Only `owner/name`, where `owner` is no folder here, is looked for on the hub."""
     if model == "builtin":
         return "neural"
+    if model == "":
+        raise ModelError(
+            "the model's name is empty. Pass a model folder, builtin, or a hub model's owner/name."
+        )
     if Path(model).exists():
         saved_by_transformers = (Path(model) / "config.json").is_file() and not (
             Path(model) / MANIFEST
         ).exists()
         return "hub" if saved_by_transformers else read_manifest(model)["kind"]
-    if isinstance(model, str) and "+" in model:
+    if isinstance(model, str) and "+" in model and all(model.split("+")):
         return "ensemble"
     name = _HUB_NAME.fullmatch(model) if isinstance(model, str) else None
     if name and not Path(name[1]).exists():

@@ -63,6 +63,10 @@ def test_case_changes_only_case(builtin):
         "猫",
         "{name}",
         "7,031.25",
+        "-5",
+        "-.5",
+        '<a href="x">',
+        "<br />",
         "Zbigniew",
         "iPhone",
         "a@example.org",
@@ -73,6 +77,16 @@ def test_symbols_numbers_and_names_come_through(builtin, frame, kept):
     (output,) = builtin.translate([frame.format(kept)])
     assert output.count(kept) == 1
     assert not {"yesterday.", "here.", "house"} & set(output.split())
+
+
+def test_words_are_never_translated_as_punctuation_alone(builtin):
+    (found,) = builtin.nbest(["Bye."], 12)
+    assert all(any(map(str.isalpha, one.text)) for one in found)
+
+
+@pytest.mark.parametrize(("name", "said"), [("", "name is empty"), ("builtin+", "builtin+: is not a folder")])
+def test_a_missing_model_name_is_reported(cli, name, said):
+    assert said in cli("translate", "--model", name).err
 
 
 def test_doubts_are_features(builtin):

@@ -131,13 +131,17 @@ class NeuralTranslator(Translator):
     def _translates(self, piece: str) -> bool:
         return bool(piece) if self.cutting.abbreviations is None else _has_words(piece)
 
+    def _says_something(self, text: str) -> bool:
+        """Punctuation alone is no translation of words."""
+        return self.cutting.abbreviations is None or any(map(str.isalnum, text))
+
     def _candidates(self, source: Source, hypotheses: list[Hypothesis], n: int) -> list[Candidate]:
         """The distinct hypotheses that keep everything that must be copied."""
         copied = [source.text[start:end] for start, end in source.copied]
         candidates: dict[str, Candidate] = {}
         for ids, logp in hypotheses:
             text = self.codec.decode(ids, source)
-            if text and text not in candidates and _keeps(text, copied):
+            if text and text not in candidates and _keeps(text, copied) and self._says_something(text):
                 features = source.doubts | {"logp": logp, "tokens": len(ids) + 1.0}
                 candidates[text] = Candidate(text, logp, features)
                 if len(candidates) == n:
