@@ -25,6 +25,9 @@ for query in \
   echo
 done
 
-title 'A translator trained on 173 pairs, and an answer set from the prompt alone'
+title 'An answer set from the prompt alone'
+otherwords answers "Where is my cat?" --format brackets
+
+title 'A translator trained on 173 pairs'
 otherwords train phrase -i corpus.tsv -o "$work/model"
-otherwords answers "My sister has a red bicycle." --model "$work/model" --format table
+echo "I have a blue house." | otherwords translate --model "$work/model"
