@@ -1,25 +1,40 @@
 """Say the same thing in other words: answer sets, SQL responses and translation."""
 
-from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING
 
-# Loaded on first use, so that describing a query does not pay for numba.
-_EXPORTS = {
-    "AnswerSet": "answers",
-    "Candidate": "translator",
-    "Description": "sql",
-    "InputError": "errors",
-    "OtherwordsError": "errors",
-    "Translator": "translator",
-    "answer_set": "answers",
-    "check": "sql",
-    "describe": "sql",
-    "load": "models",
-}
-__all__ = list(_EXPORTS)
+from otherwords.lazy import lazy_exports
 
+if TYPE_CHECKING:
+    from otherwords.answers import AnswerSet, answer_set
+    from otherwords.errors import InputError, OtherwordsError
+    from otherwords.models import load
+    from otherwords.sql import Description, check, describe
+    from otherwords.translator import Candidate, Translator
 
-def __getattr__(name: str) -> Any:
-    if name not in _EXPORTS:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_EXPORTS[name]}"), name)
+__all__ = [
+    "AnswerSet",
+    "Candidate",
+    "Description",
+    "InputError",
+    "OtherwordsError",
+    "Translator",
+    "answer_set",
+    "check",
+    "describe",
+    "load",
+]
+__getattr__ = lazy_exports(
+    __name__,
+    {
+        "AnswerSet": "answers",
+        "Candidate": "translator",
+        "Description": "sql",
+        "InputError": "errors",
+        "OtherwordsError": "errors",
+        "Translator": "translator",
+        "answer_set": "answers",
+        "check": "sql",
+        "describe": "sql",
+        "load": "models",
+    },
+)

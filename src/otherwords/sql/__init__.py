@@ -1,7 +1,8 @@
 """SQL responses: English that is true to a query and its result, and a check of anyone else's."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from otherwords.lazy import lazy_exports
 
 if TYPE_CHECKING:
     from otherwords.sql.checking import check
@@ -9,12 +10,6 @@ if TYPE_CHECKING:
     from otherwords.sql.description import Description
 
 __all__ = ["Description", "check", "describe"]
-
-# Loaded on first use, so that `describe` does not pay for `check`.
-_HOMES = {"Description": "description", "check": "checking", "describe": "describing"}
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+__getattr__ = lazy_exports(
+    __name__, {"Description": "description", "check": "checking", "describe": "describing"}
+)

@@ -4,7 +4,7 @@ import typer
 
 from otherwords.cli.groups import command
 from otherwords.cli.options import Threads
-from otherwords.files.corpus import CORPUS_HELP
+from otherwords.cli.training_options import Clean, Corpora, Exclude, Licence, ModelOutput
 
 app = command()
 
@@ -18,12 +18,8 @@ def _named_values(assignments: list[str]) -> dict[str, str]:
 
 @app.command()
 def neural(
-    inputs: Annotated[
-        list[str], typer.Option("--input", "-i", metavar="DATA", help=f"{CORPUS_HELP} Repeatable.")
-    ],
-    output: Annotated[
-        str, typer.Option("--output", "-o", metavar="MODEL", help="The model folder to write.")
-    ],
+    inputs: Corpora,
+    output: ModelOutput,
     source: Annotated[
         str | None, typer.Option("--from", metavar="LANG", help="[default: the base's, or en]")
     ] = None,
@@ -34,10 +30,7 @@ def neural(
         str | None,
         typer.Option(metavar="FILE", help="Pairs or STAPLE sets to validate on. [default: a held-out slice]"),
     ] = None,
-    exclude: Annotated[
-        list[str] | None,
-        typer.Option(metavar="FILE", help="Drop pairs that share a side with this. Repeatable."),
-    ] = None,
+    exclude: Exclude = None,
     base: Annotated[
         str | None, typer.Option(metavar="M", help="Fine-tune this: a model folder, a hub model, or builtin.")
     ] = None,
@@ -52,12 +45,8 @@ def neural(
         list[str] | None,
         typer.Option("--set", metavar="NAME=VALUE", help="Any other setting, as in dropout=0.3. Repeatable."),
     ] = None,
-    clean: Annotated[
-        bool, typer.Option(help="Drop duplicates, copies and pairs of very unequal length.")
-    ] = True,
-    licence: Annotated[
-        str | None, typer.Option(metavar="TEXT", help="The data's licence, for model.json.")
-    ] = None,
+    clean: Clean = True,
+    licence: Licence = None,
     device: Annotated[Literal["auto", "cpu", "cuda"], typer.Option(help="Where to train.")] = "auto",
     threads: Threads = None,
 ) -> None:

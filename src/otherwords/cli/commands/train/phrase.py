@@ -4,29 +4,22 @@ import typer
 
 from otherwords.cli.groups import command
 from otherwords.cli.options import From, Threads, To
-from otherwords.files.corpus import CORPUS_HELP
+from otherwords.cli.training_options import Clean, Corpora, Exclude, Licence, ModelOutput
 
 app = command()
 
 
 @app.command()
 def phrase(
-    inputs: Annotated[
-        list[str], typer.Option("--input", "-i", metavar="DATA", help=f"{CORPUS_HELP} Repeatable.")
-    ],
-    output: Annotated[
-        str, typer.Option("--output", "-o", metavar="MODEL", help="The model folder to write.")
-    ],
+    inputs: Corpora,
+    output: ModelOutput,
     source: From = "en",
     target: To = "pt",
     dev: Annotated[
         str | None,
         typer.Option(metavar="FILE", help="Pairs or STAPLE sets to tune on. [default: a held-out slice]"),
     ] = None,
-    exclude: Annotated[
-        list[str] | None,
-        typer.Option(metavar="FILE", help="Drop pairs that share a side with this. Repeatable."),
-    ] = None,
+    exclude: Exclude = None,
     monolingual: Annotated[
         list[str] | None,
         typer.Option(
@@ -49,12 +42,8 @@ def phrase(
     draws_per_set: Annotated[
         int, typer.Option(metavar="N", help="Pairs drawn by weight from a STAPLE set.")
     ] = 16,
-    clean: Annotated[
-        bool, typer.Option(help="Drop duplicates, copies and pairs of very unequal length.")
-    ] = True,
-    licence: Annotated[
-        str | None, typer.Option(metavar="TEXT", help="The data's licence, for model.json.")
-    ] = None,
+    clean: Clean = True,
+    licence: Licence = None,
     threads: Threads = None,
 ) -> None:
     """Train and tune a phrase-based translation model."""
