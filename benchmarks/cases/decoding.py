@@ -21,8 +21,8 @@ POP_LIMIT, DISTORTION_LIMIT = 1000, 12
 SCORE_TOLERANCE = 0.01
 # Sentences, by length, decoder and list size: enough to take the peer over 20 seconds on two cores.
 SIZES = {
-    "short": {"moses": {1: 2800, 100: 1800}, "moses2": {1: 10000, 100: 5500}},
-    "long": {"moses": {1: 250, 100: 220}, "moses2": {1: 900, 100: 600}},
+    "short": {"moses": {1: 3600, 100: 3200}, "moses2": {1: 10000, 100: 5500}},
+    "long": {"moses": {1: 250, 100: 250}, "moses2": {1: 1200, 100: 800}},
 }
 PROGRAMS = {"moses": ("lmplz", "build_binary"), "moses2": ("lmplz", "build_binary", "CreateProbingPT")}
 

@@ -4,6 +4,7 @@ Unlike Moses's true-caser, it learns nothing from a line that is all lower case 
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from typing import Protocol
 
 import numpy as np
@@ -13,6 +14,7 @@ from otherwords.text.letter_case import letter_case
 from otherwords.text.tokens import GLUE
 from otherwords.text.vocabulary import Sentences, Vocabulary, offsets_of
 
+_ADDRESS_MARKS = frozenset("@./_")
 _SENTENCE_ENDS = frozenset(".?!")
 _OPENING_QUOTES = frozenset(["«", *(quote + GLUE for quote in "\"'“‘«„")])
 # After these a capital may or may not be forced, so it is no evidence.
@@ -63,10 +65,10 @@ class Truecaser:
         self, tokens: Sequence[str], source: Sequence[str] = (), capitalize: bool = True
     ) -> list[str]:
         """Case lower-case tokens for reading. A word that is also in `source` keeps its capitals."""
-        copied = _chosen_capitals(source, self._lower)
+        copied = _chosen_capitals(tuple(source), self._lower)
         result = [copied.get(token) or self._forms.get(token, token) for token in tokens]
         for index in _sentence_starts(result) if capitalize else ():
-            if result[index].islower() and not any(mark in result[index][:-1] for mark in "@./_"):
+            if result[index].islower() and _ADDRESS_MARKS.isdisjoint(result[index][:-1]):
                 result[index] = self._title(result[index][0]) + result[index][1:]
         return result
 
@@ -93,7 +95,8 @@ def _sentence_starts(tokens: Sequence[str]) -> list[int]:
     return starts
 
 
-def _chosen_capitals(tokens: Sequence[str], lower: Callable[[str], str]) -> dict[str, str]:
+@lru_cache(256)  # an n-best list has one source
+def _chosen_capitals(tokens: tuple[str, ...], lower: Callable[[str], str]) -> dict[str, str]:
     """The words with a capital that their place did not force. Single letters mean too many things."""
     if sum(map(str.isupper, tokens)) > 2 and " ".join(tokens).isupper():  # no word's capitals are its own
         return {}
