@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any
@@ -16,7 +17,7 @@ from otherwords.corpus.output import write_pairs
 from otherwords.corpus.seen import Seen
 from otherwords.errors import InputError
 from otherwords.files.corpus import Corpus, Pair
-from otherwords.parallel import batched, thread_map
+from otherwords.parallel import batched, bounded_map, thread_map
 from otherwords.progress import step
 from otherwords.text.hashing import join_hashes
 
@@ -113,12 +114,18 @@ class Cleaner:
         self, blocks: Iterable[Block], threads: int | None = None
     ) -> Iterator[tuple[Block, NDArray[np.bool_]]]:
         """Each block, with which of its pairs to keep."""
-        for block, reasons, hashes in thread_map(self._judge_each, blocks, threads):
-            if self.rules.duplicates:
-                candidates = np.flatnonzero(reasons == _KEPT)
-                reasons[candidates[self._seen.add(hashes[candidates])]] = _DUPLICATE
-            self._account(block, reasons)
-            yield block, reasons == _KEPT
+        with ThreadPoolExecutor(1) as in_order:  # so that finding duplicates does not hold up reading
+            judged = thread_map(self._judge_each, blocks, threads)
+            yield from bounded_map(in_order, lambda each: self._judge_in_order(*each), judged, in_flight=4)
+
+    def _judge_in_order(
+        self, block: Block, reasons: NDArray[np.int64], hashes: NDArray[np.uint64]
+    ) -> tuple[Block, NDArray[np.bool_]]:
+        if self.rules.duplicates:
+            candidates = np.flatnonzero(reasons == _KEPT)
+            reasons[candidates[self._seen.add(hashes[candidates])]] = _DUPLICATE
+        self._account(block, reasons)
+        return block, reasons == _KEPT
 
     def check(self, max_drop: float = MAX_DROP) -> None:
         """Raise if so much was dropped that the settings, not the pairs, are probably at fault."""
