@@ -32,7 +32,7 @@ def test_text_reads_the_same_however_it_was_saved(tmp_path, name, start, separat
     [
         ("a.txt", "one\nolá\n".encode("latin-1"), "a.txt:2: is not UTF-8"),
         ("a.txt", "one\n".encode("utf-16-le"), "a.txt:1: has a NUL"),
-        ("a.gz", gzip.compress(b"one\n" * 100)[:-9], "a.gz: is not a whole gzip"),
+        ("a.gz", gzip.compress(b"one\n" * 100, mtime=0)[:-9], "a.gz: is not a whole gzip"),
         ("a.txt", b"x" * 5000, "has a line of over"),
     ],
 )
