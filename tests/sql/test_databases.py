@@ -144,6 +144,7 @@ def test_sqlite_writes_no_file(shop_sqlite, own_sqlite, tmp_path):
             f"VACUUM INTO '{tmp_path}/out'",
             f"ATTACH '{tmp_path}/out' AS o",
             "SELECT * FROM pragma_optimize",
+            "SELECT file FROM pragma_database_list",
         ]
         refuses_every_write(db, extra)
     assert not (tmp_path / "out").exists()

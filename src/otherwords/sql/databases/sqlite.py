@@ -25,7 +25,8 @@ from otherwords.sql.schema import Column, Schema
 
 _MAX_VALUE_BYTES = 256 << 20
 _SIDE_EFFECTS = re.compile(
-    r"\b(load_extension|writefile|readfile|fts3_tokenizer|pragma_optimize|(edit|eval|optimize)(?=\W?\s*\())\b",
+    r"\b(load_extension|writefile|readfile|fts3_tokenizer|pragma_optimize|pragma_database_list"
+    r"|(edit|eval|optimize)(?=\W?\s*\())\b",
     re.I,
 )
 # A string of several words cannot be one of those names.
