@@ -190,11 +190,12 @@ def _key(node: exp.Expr, query: Query, scope: Scope, *, prefer_alias: bool = Fal
     """A key of GROUP BY or ORDER BY, which may name an output by its position or alias."""
     select = first_select(query)
     outputs = select.outputs if select else ()
-    if isinstance(node, exp.Literal) and node.is_int and 0 < int(node.name) <= len(outputs):
+    if isinstance(node, exp.Literal) and node.is_int and int(node.name) > 0:
         earlier = [output.term for output in outputs[: int(node.name)]]
         if any(isinstance(term, Column) and term.key == "*" for term in earlier):
             return column_of(None, f"column {node.name}")
-        return earlier[-1]
+        if len(earlier) == int(node.name):
+            return earlier[-1]
     if prefer_alias and isinstance(node, exp.Column | exp.Literal) and not node.args.get("table"):
         for output in outputs:
             name = output.alias or (output.term.name if isinstance(output.term, Column) else "")

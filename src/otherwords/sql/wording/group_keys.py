@@ -88,9 +88,10 @@ def subtotals(stage: Stage) -> list[str]:
     select = stage.select
     coarser = [keys for keys in select.groupings if keys and keys != select.group]
     levels = [listed([bare(quantities.operand(stage, key)) for key in keys]) for keys in coarser]
-    parts = [f"subtotals by {', by '.join(levels)}"] * bool(levels) + ["a grand total"] * (
-        () in select.groupings
-    )
+    parts = [f"subtotals by {', by '.join(levels)}"] * bool(levels)
+    if len(coarser) > 2 and coarser == [coarser[0][:n] for n in range(len(coarser[0]), 0, -1)]:
+        parts = [f"subtotals at each level of {levels[0]}"]
+    parts += ["a grand total"] * (() in select.groupings)
     return (
         [f"{'with' if select.group in select.groupings else 'but giving only'} {listed(parts)}"]
         if parts

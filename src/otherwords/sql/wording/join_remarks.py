@@ -15,15 +15,15 @@ def remarks(stage: Stage, subject: Source | None) -> list[str]:
     joins = stage.joins
     if subject is None or len(stage.nouns) == 1:
         return []
-    found, reached = [], set(joins.paths(subject))
+    partners, reached = [], set(joins.paths(subject))
     for source in joins.sources:
         if source not in reached and source not in joins.optional and source not in joins.absent:
             reached |= joins.paths(source).keys()
             if is_one_total(source):
                 continue
             is_tied = any(stage.home(test) is None and _mentions(test, source) for test in joins.conditions)
-            one = stage.noun(source).one
-            found.append(f"pairing each {stage.noun(subject).one} with every {'such ' * is_tied}{one}")
+            partners.append(f"every {'such ' * is_tied}{stage.noun(source).one}")
+    found = [f"pairing each {stage.noun(subject).one} with {listed(partners)}"] if partners else []
     found += _matches(stage, subject, [link for link in joins.links if not link.is_key])
     return found + [_outer(stage, source) for source in joins.sources if source in joins.optional]
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from otherwords.sql.meaning.statements import Query, Select
 from otherwords.sql.meaning.terms import Aggregate, Call, Column, Literal, Sort, Term
-from otherwords.sql.wording import aggregates, conditions, outputs, quantities
+from otherwords.sql.wording import aggregates, conditions, group_keys, outputs, quantities
 from otherwords.sql.wording.english import bare, listed, n_words, spaced
 from otherwords.sql.wording.names import is_a_size, is_temporal, origin, tally
 from otherwords.sql.wording.stage import Stage
@@ -192,7 +192,7 @@ def _first_few(stage: Stage, is_row: bool) -> Top | None:
     if _is_random(first.term):
         return Top(number, "randomly chosen", "", many, extras)
     term = first.term
-    if query.group == (term,) and isinstance(term, Column) and not is_row:
+    if query.group == (term,) and isinstance(term, Column) and not (is_row or group_keys.entity(stage)):
         return Top(number, extreme_word(stage, term, first.descending), "", many, extras)
     if (
         is_row

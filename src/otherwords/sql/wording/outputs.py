@@ -1,5 +1,6 @@
 """The columns that a query returns."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -24,6 +25,7 @@ from otherwords.sql.wording.voice import MARK, Section
 
 _LONG_DEFINITION = 16
 _SHORT_LABEL = 6
+_GENERATED_ALIAS = re.compile(r"_col_?\d+|_c\d+")
 _STAR = Column(None, "*", "*")
 
 
@@ -47,9 +49,13 @@ def items(stage: Stage, outputs: Sequence[Output], *, keep_aliases: bool) -> lis
 
 def _item(stage: Stage, output: Output, keep_aliases: bool, n_outputs: int) -> Item:
     term, alias = output.term, words(output.alias) if output.alias else None
+    if not keep_aliases and _GENERATED_ALIAS.fullmatch(output.alias or ""):
+        alias = None
     if isinstance(term, Column) and not stage.is_outer(term.source):
         return _column(stage, term, alias, keep_aliases)
     text = quantities.say(stage, term)
+    if alias and term in stage.defined and stage.defined[term] != f'"{alias}"':
+        return Item(term, f'{text} again (as "{alias}")', alias, False)
     is_short = n_words(text) <= _SHORT_LABEL and not MARK.search(text)
     is_simple = isinstance(term, Aggregate | Call) and is_short
     if is_simple and not (keep_aliases and alias and alias != bare(text)):

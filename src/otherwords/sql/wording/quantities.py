@@ -44,6 +44,7 @@ _GRAMMAR_WORDS = {
     "that",
     "with",
 }
+_FULL_NAME = re.compile(r"the (\w+ ){0,2}full name")
 _DATE_OR_NUMBER = re.compile(
     r"\d{4}-\d\d(-\d\d)?([ T]\d\d:\d\d[\d:.]*)?|-?[1-9]\d*(\.\d+)?|\d\d:\d\d(:\d\d)?"
 )
@@ -120,7 +121,7 @@ def operand(stage: Stage, term: Term, like: Term | None = None) -> str:
     match term:
         case Call(function, arguments):
             is_open = (
-                function == "concat"
+                (function == "concat" and not _FULL_NAME.fullmatch(text))
                 or function.endswith(" between")
                 or (term.gloss.startswith("{0} rounded") and isinstance(arguments[0], Arithmetic))
             )

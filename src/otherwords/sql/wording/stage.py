@@ -228,12 +228,8 @@ class Stage:
         if source is None or source is (owner or self.subject):
             return name
         if source.step:
-            twins = {c.source for c in self.columns if c.key == column.key and not self.joins.same(c, column)}
-            return (
-                name
-                if not twins and column.key != "*"
-                else f"{self.noun(source).one.removesuffix(' row')} {name}"
-            )
+            is_clear = column.key != "*" and not any(self._is_twin(c, column) for c in self.columns)
+            return name if is_clear else f"{self.noun(source).one.removesuffix(' row')} {name}"
         if self.noun(source).one == "address" and name.startswith(("city", "state", "country", "zip")):
             return name
         if self.joins.links and any(link.parent is source and link.role for link in self.joins.links):
@@ -245,6 +241,20 @@ class Stage:
             .replace("faculty member", "faculty"),
             name,
         )
+
+    def _is_twin(self, other: Column, column: Column) -> bool:
+        """Whether another source's column reads the same but may hold a different value."""
+        glossary = self.voice.glossary
+        if other.source is column.source:
+            return False
+        if other.key != column.key and not (
+            other.source
+            and other.source.step
+            and column_name(other, glossary) == column_name(column, glossary)
+        ):
+            return False
+        is_full = any(s.join == "full" and s in (other.source, column.source) for s in self.joins.optional)
+        return is_full or not self.joins.same(other, column)
 
     def own_name(self, column: Column) -> str:
         """A name for use beside its source's noun: `the name of the singer`, not `the singer name`."""
