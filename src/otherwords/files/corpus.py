@@ -15,7 +15,7 @@ from otherwords.errors import InputError
 from otherwords.files.aligned import aligned_blocks
 from otherwords.files.corpus_names import corpus_paths
 from otherwords.files.language_names import LANGUAGE_NAMES, language_called
-from otherwords.files.lines import StrPath, decode, open_bytes, read_byte_blocks
+from otherwords.files.lines import StrPath, decode, decode_blocks, open_bytes, read_byte_blocks
 from otherwords.files.staple import WeightedSet, looks_like_staple, parse_staple
 from otherwords.files.tmx import parse_tmx
 
@@ -150,11 +150,7 @@ def _raw_blocks(path: str) -> Iterator[bytes]:
 
 
 def _lines(blocks: Iterable[bytes], path: str) -> Iterator[str]:
-    first_line = 1
-    for block in blocks:
-        lines = decode(block, path, first_line).split("\n")[:-1]
-        first_line += len(lines)
-        yield from lines
+    return chain.from_iterable(decode_blocks(blocks, path))
 
 
 def parse_tsv(lines: Iterable[str], corpus: Corpus, first_line: int = 1) -> Iterator[Pair]:

@@ -8,7 +8,7 @@ import gzip
 import io
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from os import PathLike
 from pathlib import Path
@@ -68,13 +68,18 @@ def decode(block: bytes, path: StrPath, first_line: int = 1) -> str:
     return normalize("NFC", text.replace("\r\n", "\n"))
 
 
-def read_line_blocks(path: StrPath) -> Iterator[list[str]]:
-    """The lines of a file, without their ends, many at a time."""
+def decode_blocks(blocks: Iterable[bytes], path: StrPath) -> Iterator[list[str]]:
+    """The lines of each block of a file, without their ends."""
     first_line = 1
-    for block in read_byte_blocks(path):
+    for block in blocks:
         lines = decode(block, path, first_line).split("\n")[:-1]
         first_line += len(lines)
         yield lines
+
+
+def read_line_blocks(path: StrPath) -> Iterator[list[str]]:
+    """The lines of a file, without their ends, many at a time."""
+    return decode_blocks(read_byte_blocks(path), path)
 
 
 def read_lines(path: StrPath) -> Iterator[str]:
