@@ -1,6 +1,6 @@
 """Options that several commands share."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -13,3 +13,7 @@ To = Annotated[str, typer.Option("--to", metavar="LANG", help="The target langua
 Threads = Annotated[
     int | None, typer.Option(min=1, metavar="N", help="Threads to use. [default: every core]")
 ]
+
+
+def repeatable(name: str, metavar: str, help: str) -> Any:
+    return typer.Option(name, metavar=metavar, help=f"{help} Repeatable.", show_default=False)

@@ -6,21 +6,17 @@ from typing import Annotated, Any
 
 import typer
 
+from otherwords.cli.options import repeatable
 from otherwords.server.service.settings import Settings
 
-
-def _repeatable(name: str, metavar: str, help: str) -> Any:
-    return typer.Option(name, metavar=metavar, help=f"{help} Repeatable.", show_default=False)
-
-
-Sets = Annotated[list[str] | None, _repeatable("--sets", "FILE", "Answer sets to grade against, by id.")]
+Sets = Annotated[list[str] | None, repeatable("--sets", "FILE", "Answer sets to grade against, by id.")]
 Words = Annotated[
     str | None, typer.Option(metavar="FILE", help="For grading: the real words of --to, one a line.")
 ]
 Models = Annotated[
-    list[str] | None, _repeatable("--model", "M", "A translator, or a folder from `train answers`.")
+    list[str] | None, repeatable("--model", "M", "A translator, or a folder from `train answers`.")
 ]
-Rules = Annotated[list[str] | None, _repeatable("--rules", "FILE", "Variation rules of your own, for --to.")]
+Rules = Annotated[list[str] | None, repeatable("--rules", "FILE", "Variation rules of your own, for --to.")]
 Threads = Annotated[
     int | None, typer.Option(min=1, metavar="N", help="For translation. [default: all cores but one]")
 ]

@@ -1,17 +1,13 @@
 """`otherwords train answers`"""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import typer
 
 from otherwords.cli.groups import command
-from otherwords.cli.options import From, Threads, To
+from otherwords.cli.options import From, Threads, To, repeatable
 
 app = command()
-
-
-def _repeatable(name: str, metavar: str, help: str) -> Any:
-    return typer.Option(name, metavar=metavar, help=f"{help} Repeatable.", show_default=False)
 
 
 @app.command()
@@ -32,14 +28,14 @@ def answers(
     ] = None,
     models: Annotated[
         list[str] | None,
-        _repeatable("--model", "M", "A translator to calibrate on, not trained on these sets."),
+        repeatable("--model", "M", "A translator to calibrate on, not trained on these sets."),
     ] = None,
     pivots: Annotated[
-        list[str] | None, _repeatable("--pivot", "M", "A phrase model to draw paraphrases from, likewise.")
+        list[str] | None, repeatable("--pivot", "M", "A phrase model to draw paraphrases from, likewise.")
     ] = None,
     thesauri: Annotated[
         list[str] | None,
-        _repeatable("--thesaurus", "FILE", "A word and its synonyms on each line, with tabs between."),
+        repeatable("--thesaurus", "FILE", "A word and its synonyms on each line, with tabs between."),
     ] = None,
     licence: Annotated[
         str | None, typer.Option(metavar="TEXT", help="The data's licence, for model.json.")
