@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 import xxhash
 
-from otherwords.errors import ModelError
+from otherwords.errors import InputError, ModelError
 from otherwords.files.atomic import write_folder
 from otherwords.files.lines import StrPath
 
@@ -67,6 +67,8 @@ class ModelWriter:
 
 def check_replaceable(path: StrPath) -> None:
     """Raise unless `path` is free, an empty folder, or a model. Call it before long work."""
+    if str(path) == "-":
+        raise InputError("a model is a folder, and cannot go to standard output. Give -o a folder's name.")
     folder = Path(path)
     if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
         return

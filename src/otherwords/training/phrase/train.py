@@ -53,8 +53,6 @@ def train_phrase(
         raise InputError(
             f"at most {MAX_LANGUAGE_MODELS - 1} language models can be added. Merge their texts."
         )
-    if str(output) == "-":
-        raise InputError("a model is a folder, and cannot go to standard output. Give -o a folder's name.")
     files = input_files([*inputs, dev, *exclude, *monolingual], source, target)
     refuse_overwriting(output, [*files, *language_models])
     check_replaceable(output)
