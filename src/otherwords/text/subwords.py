@@ -28,21 +28,36 @@ class Subwords:
     @classmethod
     def learn(cls, lines: Iterable[str], size: int, symbols: Sequence[str] = ()) -> "Subwords":
         """`size` is shrunk to what the text allows, or grown to hold its alphabet. `symbols` stay whole."""
-        lines = list(lines)
-        lines = lines[:: len(lines) // _MOST_LINES | 1]  # an odd stride, since two languages may alternate
+        lines = _sample(lines)
         alphabet = set().union(*lines)
+        return cls._trained(
+            lines,
+            model_type="bpe",
+            vocab_size=max(size, END + 2 + _N_BYTES + len(symbols) + len(alphabet)),
+            byte_fallback=True,
+            character_coverage=0.9999,
+            split_digits=True,
+            user_defined_symbols=list(symbols),
+        )
+
+    @classmethod
+    def learn_words(cls, lines: Iterable[str], size: int) -> "Subwords":
+        """The commonest words, split at spaces and kept whole. A run of other words is one UNKNOWN.
+
+        >>> Subwords.learn_words(["a cat.", "a hat"], size=8000).encode("a cat sat")
+        [4, 1]
+        """
+        size = max(size, END + 2)
+        return cls._trained(_sample(lines), model_type="word", vocab_size=size, character_coverage=1.0)
+
+    @classmethod
+    def _trained(cls, lines: list[str], **options: object) -> "Subwords":
         model = io.BytesIO()
         sentencepiece.SentencePieceTrainer.train(
             sentence_iterator=iter(lines),
             model_writer=model,
-            model_type="bpe",
-            vocab_size=max(size, END + 2 + _N_BYTES + len(symbols) + len(alphabet)),
             hard_vocab_limit=False,
-            byte_fallback=True,
-            character_coverage=0.9999,
             normalization_rule_name="identity",
-            split_digits=True,
-            user_defined_symbols=list(symbols),
             max_sentence_length=1 << 16,
             pad_id=PAD,
             unk_id=UNKNOWN,
@@ -50,6 +65,7 @@ class Subwords:
             eos_id=END,
             num_threads=1,
             minloglevel=2,
+            **options,
         )
         return cls(model.getvalue())
 
@@ -69,3 +85,8 @@ class Subwords:
     def can_spell(self, text: str) -> bool:
         """Whether every character of `text` is in the vocabulary, so that none needs bytes."""
         return not any(map(self._processor.is_byte, self.encode(text)))
+
+
+def _sample(lines: Iterable[str]) -> list[str]:
+    lines = list(lines)
+    return lines[:: len(lines) // _MOST_LINES | 1]  # an odd stride, since two languages may alternate

@@ -13,7 +13,7 @@ CHOICES = {
     "schedule": ("linear", "constant", "inverse-sqrt", "luong10"),
     "precision": ("auto", "float32", "bfloat16"),
     "combine": ("average", "ensemble"),
-    "text": ("prose", "verbatim"),
+    "text": ("prose", "verbatim", "words"),
 }
 SHAPE_SETTINGS = (
     "architecture",

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import asdict, replace
+from itertools import chain
 from typing import Any, Protocol
 
 import numpy as np
@@ -17,6 +18,7 @@ from otherwords.neural.shape import Shape
 from otherwords.neural.spans import WordCounts
 from otherwords.neural.weights import Weights, new_network, read_networks, write_networks
 from otherwords.text.sentences import abbreviations
+from otherwords.text.subwords import Subwords
 from otherwords.training.neural.copying import teach_copying
 from otherwords.training.neural.examples import EncodedPair, Material
 from otherwords.training.neural.settings import SHAPE_SETTINGS, Settings
@@ -67,6 +69,8 @@ class OwnStart:
             pairs = list(teach_copying(pairs, counts, settings.seed))
         if base:
             codec = SubwordCodec(base.subwords, counts, prose)
+        elif settings.text == "words":
+            codec = SubwordCodec(Subwords.learn_words(chain(*pairs), settings.vocabulary), counts, prose)
         else:
             codec = SubwordCodec.learn(pairs, settings.vocabulary, counts, prose)
         return codec, [codec.training_pair(*pair) for pair in pairs]
