@@ -4,11 +4,17 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
 from itertools import islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
+
+Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
+
+_elsewhere: ContextVar[Mapper | None] = ContextVar("elsewhere", default=None)
 
 
 def core_count() -> int:
@@ -57,3 +63,19 @@ def thread_map(function: Callable[[T], R], items: Iterable[T], threads: int | No
         return
     with ThreadPoolExecutor(threads) as executor:
         yield from bounded_map(executor, function, items, in_flight=4 * threads)
+
+
+def shard_map(function: Callable[[T], R], shards: Iterable[T], threads: int | None = None) -> Iterator[R]:
+    """`thread_map` for a function that changes nothing, and so may run on another machine."""
+    mapper = _elsewhere.get()
+    return mapper(function, shards) if mapper else thread_map(function, shards, threads)
+
+
+@contextmanager
+def shards_to(mapper: Mapper | None) -> Iterator[None]:
+    """Inside this block, `shard_map` hands its work to `mapper`."""
+    token = _elsewhere.set(mapper)
+    try:
+        yield
+    finally:
+        _elsewhere.reset(token)

@@ -17,7 +17,7 @@ from otherwords.corpus.output import write_pairs
 from otherwords.corpus.seen import Seen
 from otherwords.errors import InputError
 from otherwords.files.corpus import Corpus, Pair
-from otherwords.parallel import batched, bounded_map, thread_map
+from otherwords.parallel import batched, bounded_map, shard_map
 from otherwords.progress import step
 from otherwords.text.hashing import join_hashes
 
@@ -115,7 +115,7 @@ class Cleaner:
     ) -> Iterator[tuple[Block, NDArray[np.bool_]]]:
         """Each block, with which of its pairs to keep."""
         with ThreadPoolExecutor(1) as in_order:  # so that finding duplicates does not hold up reading
-            judged = thread_map(self._judge_each, blocks, threads)
+            judged = shard_map(self._judge_each, blocks, threads)
             yield from bounded_map(in_order, lambda each: self._judge_in_order(*each), judged, in_flight=4)
 
     def _judge_in_order(

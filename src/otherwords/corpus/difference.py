@@ -15,7 +15,7 @@ from otherwords.corpus.domain import Lexicon
 from otherwords.corpus.spool import Spool
 from otherwords.corpus.words import words_of
 from otherwords.lm.model import score_sentences
-from otherwords.parallel import thread_map
+from otherwords.parallel import shard_map, thread_map
 from otherwords.progress import step
 
 
@@ -52,9 +52,7 @@ def cross_entropy_differences(
     first, second = (join_blocks(pool.take(sample)) for sample in (in_first, in_second))
     models, scores = contrasts(first), np.empty(pool.n_pairs, np.float32)
     with step("Scoring pairs", pool.n_pairs) as advance:
-        for place, found in thread_map(
-            lambda item: (item[1], score(models, item[0])), pool.placed(), threads
-        ):
+        for place, found in shard_map(lambda item: (item[1], score(models, item[0])), pool.placed(), threads):
             scores[place] = found
             advance(len(found))
     scores[in_first] = score(contrasts(second), first)

@@ -16,7 +16,7 @@ from otherwords.errors import InputError
 from otherwords.files.corpus import Corpus, Pair
 from otherwords.lm.model import score_sentences
 from otherwords.lm.tables import Tables
-from otherwords.parallel import thread_map
+from otherwords.parallel import shard_map
 from otherwords.progress import step
 
 
@@ -60,7 +60,7 @@ def rank_corpora(
     ranking = []
     with step("Scoring corpora", len(corpora)) as advance:
         for corpus in corpora:
-            totals = sum(thread_map(partial(_totals, models), read_blocks(corpus), threads), np.zeros((2, 5)))
+            totals = sum(shard_map(partial(_totals, models), read_blocks(corpus), threads), np.zeros((2, 5)))
             ranking.append(_ranked(corpus, totals, SIDES[side]))
             advance(1)
     return sorted(ranking, key=lambda ranked: ranked.perplexity)

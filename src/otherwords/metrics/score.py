@@ -42,6 +42,18 @@ def harmonic_mean(precision: float, recall: float) -> float:
     return ratio(2 * precision * recall, precision + recall)
 
 
+def _resampled(score: Score, samples: int, seed: int) -> NDArray[np.float64]:
+    rng, n_items = np.random.default_rng(seed), len(score.statistics)
+    draws = (np.bincount(rng.integers(n_items, size=n_items), minlength=n_items) for _ in range(samples))
+    return np.array([score.formula(each.astype(np.float64) @ score.statistics) for each in draws], np.float64)
+
+
+def bootstrap_interval(score: Score, samples: int = 1000, seed: int = 1) -> tuple[float, float]:
+    """The middle 95% of the score's values on resampled items."""
+    low, high = np.percentile(_resampled(score, samples, seed), [2.5, 97.5]).tolist()
+    return low, high
+
+
 def paired_bootstrap(system: Score, baseline: Score, samples: int = 1000, seed: int = 1) -> Comparison:
     """Resample the items, the same ones for both systems (Koehn 2004).
 
@@ -50,13 +62,7 @@ def paired_bootstrap(system: Score, baseline: Score, samples: int = 1000, seed: 
     """
     if system.name != baseline.name or system.statistics.shape != baseline.statistics.shape:
         raise ValueError("a paired bootstrap needs the same metric on the same items")
-    rng = np.random.default_rng(seed)
-    n_items = len(system.statistics)
-    differences = np.empty(samples)
-    for sample in range(samples):
-        draws = np.bincount(rng.integers(n_items, size=n_items), minlength=n_items).astype(np.float64)
-        ours, theirs = (score.formula(draws @ score.statistics) for score in (system, baseline))
-        differences[sample] = ours - theirs
+    differences = _resampled(system, samples, seed) - _resampled(baseline, samples, seed)
     difference = system.value - baseline.value
     as_large = np.count_nonzero(np.abs(differences - differences.mean()) >= abs(difference))
     low, high = np.percentile(differences, [2.5, 97.5]).tolist()
