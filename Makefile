@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint docs
 
 demo: $(VENV)/base
 	PATH="$(abspath $(BIN)):$$PATH" sh examples/demo.sh
@@ -15,6 +15,9 @@ lint: $(VENV)/dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: $(VENV)/base
+	$(BIN)/python docs/make_commands.py >docs/commands.md
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
