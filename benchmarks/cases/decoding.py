@@ -15,6 +15,8 @@ from phrase_corpus import phrase_corpus, write_lines
 from otherwords.files.corpus import read_pairs
 from otherwords.files.lines import read_lines
 from otherwords.phrase.model import load_model
+from otherwords.phrase.zones import find_zones
+from otherwords.text.tokens import Tokenizer
 from otherwords.training.data import LENIENT, read_data
 
 POP_LIMIT, DISTORTION_LIMIT = 1000, 12
@@ -64,8 +66,11 @@ def train(bench, path):
 def write_input(bench, length, path):
     """Distinct sentences that the model has not seen: short from Tatoeba, long from FLORES and NTREX."""
     seen = {pair.source.lower() for pair in read_pairs(phrase_corpus(bench) / "train.tsv")}
+    tokenize = Tokenizer("en").tokenize
     names = ["en_fr"] if length == "short" else ["eval/flores200.devtest.tsv", "eval/ntrex.pt_br.tsv"]
     lines = sorted({pair.source.lower() for name in names for pair in read_pairs(bench.data / name)} - seen)
+    # We keep brackets and quotations whole and the peers do not, so there the searches would differ.
+    lines = [line for line in lines if not len(find_zones(tokenize(line)))]
     random.Random(1).shuffle(lines)
     write_lines(path, lines[: max(sizes[1] for sizes in SIZES[length].values())])
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from otherwords.align import aligner
 from otherwords.align.counts import Tally, pair_key, slot_of, totals_of
-from otherwords.align.stems import bit_count, sketches_of
+from otherwords.align.stems import sketches_of
 from otherwords.metrics.aer import GoldLinks, alignment_scores
 from otherwords.text.vocabulary import Sentences, Vocabulary
 
@@ -113,4 +113,3 @@ def test_the_table_counts_as_a_counter_does(rng):
 def test_sketches_ignore_accents_and_endings():
     sketches = sketches_of(["música", "musical", "garden", "a"])
     assert sketches[0] == sketches[1] != sketches[2]
-    assert [bit_count(sketch) for sketch in sketches] == [int(sketch).bit_count() for sketch in sketches]

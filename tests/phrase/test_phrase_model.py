@@ -3,7 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from functools import cache
-from itertools import combinations, product
+from itertools import combinations, permutations, product
 from types import SimpleNamespace
 
 import numpy as np
@@ -17,6 +17,7 @@ from otherwords.phrase.decoder import Decoder, SearchSettings
 from otherwords.phrase.features import feature_names
 from otherwords.phrase.operations import CONTINUE, IDENTICAL, INSERT_GAP, JUMP_BACK, JUMP_FORWARD
 from otherwords.phrase.table import SCORE_UNIT
+from otherwords.phrase.zones import find_zones
 from otherwords.text.vocabulary import Sentences, Vocabulary, offsets_of
 from otherwords.training.phrase.corpus import TokenisedCorpus
 from otherwords.training.phrase.estimate import estimate_model
@@ -49,10 +50,11 @@ class Tiny:
             phrase = tuple(self.source_words.words[i] for i in words)
             self.entries[phrase][tuple(self.target_words.words[i] for i in translation)] = entry
 
-    def decode(self, words, weights, n, **settings):
+    def decode(self, words, weights, n, zones=(), **settings):
         ids = np.array([self.source_words.get(word) for word in words], np.int32)
         copies = np.array([len(self.target_words) + words.index(word) for word in words], np.int32)
-        decoded = Decoder(self.arrays, weights, SearchSettings(**settings)).decode(ids, copies, n)
+        zones = np.array(zones, np.int64).reshape(-1, 2)
+        decoded = Decoder(self.arrays, weights, SearchSettings(**settings)).decode(ids, copies, n, zones)
         spellings = self.target_words.words + list(words)
         return [tuple(spellings[i] for i in ids) for ids in decoded.words], decoded.features
 
@@ -275,3 +277,26 @@ def test_a_pruned_search_of_a_long_sentence_always_ends(pop_limit, rng):
     weights = rng.normal(0, 1, len(feature_names(2)))
     outputs, _ = tiny.decode(words, weights, 5, pop_limit=pop_limit, distortion_limit=40)
     assert outputs and all(sorted(output) == sorted(words) for output in outputs)
+
+
+@pytest.mark.parametrize("zones", [[(1, 3)], [(0, 2), (3, 5)], [(2, 4), (1, 5)], [(0, 5)]])
+def test_zones_allow_just_the_orders_that_keep_them_whole(zones):
+    def whole(order, first, last):
+        run = order[order.index(first) :][: last - first + 1]
+        return sorted(run) == list(range(first, last + 1)) and run[-1] == last
+
+    words, weights = [f"w{i}" for i in range(6)], np.zeros(len(feature_names(2)))
+    outputs, _ = tiny_model(1).decode(words, weights, 1000, zones, **UNPRUNED)
+    allowed = [order for order in permutations(range(6)) if all(whole(order, *zone) for zone in zones)]
+    assert sorted(tuple(map(words.index, output)) for output in outputs) == allowed
+
+
+def test_zones_never_leave_a_search_without_an_end(rng):
+    for _ in range(150):
+        marks = rng.choice(list('abcde()[]"'), rng.integers(1, 90)).tolist()
+        weights = rng.normal(0, 1, len(feature_names(2)))
+        limits = {"pop_limit": int(rng.integers(1, 4)), "distortion_limit": int(rng.integers(0, 41))}
+        [output], _ = tiny_model(1).decode(marks, weights, 1, find_zones(marks), **limits)
+        assert Counter(word for word in output if not word.isalpha()) == Counter(
+            word for word in marks if not word.isalpha()
+        )

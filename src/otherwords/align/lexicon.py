@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 
 from otherwords.align.counts import Table, pair_key, slot_of, totals_of
 from otherwords.align.hmm import Direction, Floats
-from otherwords.align.stems import Side, bit_count
+from otherwords.align.stems import Side
+from otherwords.bits import count_bits
 from otherwords.kernel import kernel
 
 PRIOR = 1.0
@@ -97,6 +98,7 @@ def fill_emissions(
 @kernel(inline=True)
 def _likeness(one: np.uint64, other: np.uint64) -> np.float32:
     """0 until the sketches share half their bits, then rising to 1."""
-    dice = np.float32(2) * bit_count(one & other) / (bit_count(one) + bit_count(other))
+    shared, total = np.int32(count_bits(one & other)), np.int32(count_bits(one) + count_bits(other))
+    dice = np.float32(2) * np.float32(shared) / np.float32(total)
     excess = max(dice + dice - np.float32(1), np.float32(0))
     return excess * excess

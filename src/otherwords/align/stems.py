@@ -7,7 +7,6 @@ from unicodedata import normalize
 import numpy as np
 from numpy.typing import NDArray
 
-from otherwords.kernel import kernel
 from otherwords.text.vocabulary import Sentences, Vocabulary
 
 STEM_LETTERS = 4
@@ -65,12 +64,3 @@ def sketches_of(words: list[str]) -> NDArray[np.uint64]:
     mixed = (first << np.uint64(21) | second) * _MIX
     bits = (mixed ^ mixed >> np.uint64(32)) * _MIX >> np.uint64(58)
     return np.bitwise_or.reduce((second != 0).astype(np.uint64) << bits, axis=1)
-
-
-@kernel(inline=True)
-def bit_count(bits: np.uint64) -> np.float32:
-    """Written in the form that the compiler turns into one instruction."""
-    bits = bits - (bits >> np.uint64(1) & np.uint64(0x5555555555555555))
-    bits = (bits & np.uint64(0x3333333333333333)) + (bits >> np.uint64(2) & np.uint64(0x3333333333333333))
-    bits = (bits + (bits >> np.uint64(4))) & np.uint64(0x0F0F0F0F0F0F0F0F)
-    return np.float32(np.int32(bits * np.uint64(0x0101010101010101) >> np.uint64(56)))

@@ -3,8 +3,11 @@
 Only the reordering window is stored, so sentences may be of any length. Bit 0 is always clear.
 """
 
+import numpy as np
 from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
+from numpy.typing import NDArray
 
+from otherwords.bits import count_bits
 from otherwords.kernel import kernel
 
 WINDOW_WORDS = 62
@@ -30,15 +33,30 @@ def frontier(gap: int, window: int) -> int:
 
 
 @kernel(inline=True)
-def count_bits(bits: int) -> int:
-    count = 0
-    while bits:
-        bits &= bits - 1
-        count += 1
-    return count
-
-
-@kernel(inline=True)
 def gaps_from(gap: int, window: int, position: int) -> int:
     """How many gaps end after `position`, not counting the rest of the sentence."""
     return count_bits((window & ~(window << 1)) >> (position - gap))
+
+
+@kernel(inline=True)
+def keeps_zones(zones: NDArray[np.int64], gap: int, window: int, start: int, end: int, reach: int) -> bool:
+    """Whether `start:end` may come next. A zone is entered by its first word, and left by its last when the
+    rest is done. One that ends over `reach` words past the gap could not be finished, so it must wait."""
+    for zone in range(len(zones)):
+        first, last = zones[zone, 0], zones[zone, 1]
+        if _is_covered(gap, window, last):
+            continue
+        if _is_covered(gap, window, first) != (first < start <= last):
+            return False
+        if first < start <= last < end:
+            before = max(first, gap)
+            if not is_free(gap, ~window, before, start):
+                return False
+        elif gap < start <= first < end <= last and last - gap >= reach:
+            return False
+    return True
+
+
+@kernel(inline=True)
+def _is_covered(gap: int, window: int, position: int) -> bool:
+    return position < frontier(gap, window) and not is_free(gap, window, position, position + 1)

@@ -22,6 +22,7 @@ A = TypeVar("A", bound=NDArray[Any])
 
 MAX_WORDS = 200  # longer lines are translated in pieces
 MAX_NBEST = 10_000
+_NO_ZONES = np.empty((0, 2), np.int64)
 
 
 @dataclass(frozen=True)
@@ -58,11 +59,14 @@ class Decoder:
         )
         self._table = PhraseTable(*map(_read_only, arrays.table))
         self._tokens = Tokens(*map(_read_only, arrays.tokens))
-        self._limits = Limits(settings.pop_limit, settings.distortion_limit)
+        self._limits = Limits(settings.pop_limit, settings.distortion_limit, _NO_ZONES)
         self._thread = threading.local()
 
-    def decode(self, sentence: NDArray[np.int32], copies: NDArray[np.int32], n: int) -> Decoded:
-        """`copies` has the target id, perhaps a new one, that each word becomes if it is passed through."""
+    def decode(self, sentence: NDArray[np.int32], copies: NDArray[np.int32], n: int, zones: NDArray[np.int64] = _NO_ZONES) -> Decoded:
+        """`copies` has the target id, perhaps a new one, that each word becomes if it is passed through.
+
+        `zones` are from `find_zones`.
+        """
         if not (0 < len(sentence) == len(copies) <= MAX_WORDS and 0 < n <= MAX_NBEST and copies.min() >= 0):
             raise ValueError(f"need 1 to {MAX_WORDS} words, a copy of each, and n from 1 to {MAX_NBEST}")
         own, n_words = self._workspace(len(sentence)), len(sentence)
@@ -70,7 +74,7 @@ class Decoder:
         collect_options(self._table, self._tokens, own.scorer, sentence, copies, self._table_limit, found)
         spans = np.empty((n_words + 1, n_words + 1))
         fill_span_estimates(found, spans)
-        best = search(own.scorer, found, spans, self._limits, own.space)
+        best = search(own.scorer, found, spans, self._limits._replace(zones=zones), own.space)
         return Decoded(*best_derivations(own.scorer, found, own.space.hypotheses, best, n))
 
     def _workspace(self, n_words: int) -> threading.local:

@@ -4,8 +4,9 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
+from otherwords.bits import count_bits
 from otherwords.kernel import kernel
-from otherwords.phrase.coverage import count_bits, frontier
+from otherwords.phrase.coverage import frontier
 from otherwords.phrase.options import Options
 
 

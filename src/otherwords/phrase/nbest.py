@@ -16,6 +16,7 @@ from otherwords.phrase.hashing import table_size
 from otherwords.phrase.hypothesis import extend
 from otherwords.phrase.options import Options, charge_option
 from otherwords.phrase.scorer import Scorer
+from otherwords.phrase.table import MAX_PHRASE_LENGTH
 from otherwords.text.hashing import SEED, extend_hash
 
 PATH = np.dtype(
@@ -45,7 +46,7 @@ def best_derivations(
     scorer: Scorer, found: Options, graph: NDArray[Any], best: int, n: int
 ) -> tuple[list[NDArray[np.int32]], NDArray[np.float64]]:
     """The words and feature values of up to `n` derivations with distinct words, best first."""
-    n_source_words, max_length = found.first.shape
+    n_source_words = len(found.first)
     size = 8 * n * (n_source_words + 1)
     while True:
         paths = Paths(
@@ -58,7 +59,7 @@ def best_derivations(
             break
         size *= 4
     derivations = Derivations(
-        np.empty((n_found, n_source_words * max_length), np.int32),
+        np.empty((n_found, n_source_words * MAX_PHRASE_LENGTH), np.int32),
         np.zeros(n_found, np.int32),
         np.empty((n_found, len(scorer.weights))),
     )

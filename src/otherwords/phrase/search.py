@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from otherwords.kernel import as_int, kernel
 from otherwords.phrase.containers import MAP_ITEM, clear, empty_heap, exchange, heap_item, index_of, pop, push
-from otherwords.phrase.coverage import cover, is_free
+from otherwords.phrase.coverage import cover, is_free, keeps_zones
 from otherwords.phrase.features import DISTORTION
 from otherwords.phrase.future_cost import future_score
 from otherwords.phrase.hashing import table_size
@@ -27,6 +27,7 @@ CORNER = np.dtype([("previous", np.int32), ("option", np.int32), ("future", np.f
 class Limits(NamedTuple):
     pops: int  # hypotheses made for each stack
     distortion: int  # the longest jump, in source words
+    zones: NDArray[np.int64]  # (n, 2) the first and last words of stretches that move only as wholes
 
 
 class Space(NamedTuple):
@@ -92,6 +93,7 @@ def _list_corners(
                     option < 0
                     or jump > limits.distortion
                     or not is_free(gap, old.window, start, start + length)
+                    or not keeps_zones(limits.zones, gap, old.window, start, start + length, limits.distortion)
                 ):
                     continue
                 new_gap, window = cover(gap, old.window, start, start + length)

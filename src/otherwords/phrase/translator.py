@@ -9,6 +9,7 @@ from otherwords.errors import InputError
 from otherwords.parallel import thread_map
 from otherwords.phrase.decoder import MAX_NBEST, MAX_WORDS, Decoder, SearchSettings
 from otherwords.phrase.model import PhraseModel
+from otherwords.phrase.zones import find_zones
 from otherwords.text.letter_case import capitalises_nouns
 from otherwords.text.pieces import nbest_in_pieces, split_line
 from otherwords.translator import Candidate, Translator
@@ -47,7 +48,7 @@ class PhraseTranslator(Translator):
         copies = [
             lexicon.target_words.get(lower(token), len(known) + tokens.index(token)) for token in tokens
         ]
-        decoded = self._decoder.decode(lexicon.source_ids(tokens), np.array(copies, np.int32), n)
+        decoded = self._decoder.decode(lexicon.source_ids(tokens), np.array(copies, np.int32), n, find_zones(tokens))
         scores = (decoded.features * self.model.weights).sum(1).tolist()
         capitalize = not next((token for token in tokens if token[0].isalpha()), "A").islower()
         # A German noun's capital is no reason to write `Hotel` in English.

@@ -16,6 +16,7 @@ from otherwords.phrase.decoder import MAX_WORDS, Decoded, Decoder, SearchSetting
 from otherwords.phrase.mira import Pool, mira
 from otherwords.phrase.model import PhraseModel
 from otherwords.phrase.ngram_matches import References
+from otherwords.phrase.zones import find_zones
 from otherwords.text.vocabulary import Sentences, Vocabulary, offsets_of
 from otherwords.training.phrase.settings import Objective
 
@@ -32,6 +33,12 @@ class Tuned(NamedTuple):
     scores: list[float]  # on the tuning set, from the untuned weights on
 
 
+class _Sentence(NamedTuple):
+    ids: NDArray[np.int32]
+    copies: NDArray[np.int32]
+    zones: NDArray[np.int64]
+
+
 def tune(
     model: PhraseModel,
     dev: Sequence[WeightedSet],
@@ -46,9 +53,9 @@ def tune(
         for number in range(rounds + 1):
             decoder = Decoder(model.arrays, tried[-1], _SEARCH)
 
-            def decode(sentence: tuple[NDArray[np.int32], ...], decoder: Decoder = decoder) -> Decoded:
+            def decode(sentence: _Sentence, decoder: Decoder = decoder) -> Decoded:
                 advance(1)
-                return decoder.decode(sentence[0], sentence[1], _N_BEST)
+                return decoder.decode(sentence.ids, sentence.copies, _N_BEST, sentence.zones)
 
             scores.append(tuning_set.add(list(thread_map(decode, tuning_set.sentences, threads))))
             if number < rounds:
@@ -67,12 +74,12 @@ class _TuningSet:
     def __init__(self, model: PhraseModel, dev: Sequence[WeightedSet], objective: Objective):
         lexicon, lower = model.lexicon, model.lexicon.target_tokenizer.lower
         self._words, self._detokenize = Vocabulary(lexicon.target_words), lexicon.target_tokenizer.detokenize
-        self.sentences: list[tuple[NDArray[np.int32], ...]] = []
+        self.sentences: list[_Sentence] = []
         references, owners = [], []
         for number, one in enumerate(dev):
             tokens = lexicon.source_tokenizer.tokenize(one.prompt)[:MAX_WORDS]
             copies = self._words.encode([list(map(lower, tokens))]).ids
-            self.sentences.append((lexicon.source_ids(tokens), copies))
+            self.sentences.append(_Sentence(lexicon.source_ids(tokens), copies, find_zones(tokens)))
             for text, _ in one.heaviest(_MOST_REFERENCES):
                 references.append(list(map(lower, lexicon.target_tokenizer.tokenize(text))))
                 owners.append(number)
