@@ -62,7 +62,13 @@ class Decoder:
         self._limits = Limits(settings.pop_limit, settings.distortion_limit, _NO_ZONES)
         self._thread = threading.local()
 
-    def decode(self, sentence: NDArray[np.int32], copies: NDArray[np.int32], n: int, zones: NDArray[np.int64] = _NO_ZONES) -> Decoded:
+    def decode(
+        self,
+        sentence: NDArray[np.int32],
+        copies: NDArray[np.int32],
+        n: int,
+        zones: NDArray[np.int64] = _NO_ZONES,
+    ) -> Decoded:
         """`copies` has the target id, perhaps a new one, that each word becomes if it is passed through.
 
         `zones` are from `find_zones`.

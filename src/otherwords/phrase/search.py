@@ -93,7 +93,9 @@ def _list_corners(
                     option < 0
                     or jump > limits.distortion
                     or not is_free(gap, old.window, start, start + length)
-                    or not keeps_zones(limits.zones, gap, old.window, start, start + length, limits.distortion)
+                    or not keeps_zones(
+                        limits.zones, gap, old.window, start, start + length, limits.distortion
+                    )
                 ):
                     continue
                 new_gap, window = cover(gap, old.window, start, start + length)

@@ -48,7 +48,9 @@ class PhraseTranslator(Translator):
         copies = [
             lexicon.target_words.get(lower(token), len(known) + tokens.index(token)) for token in tokens
         ]
-        decoded = self._decoder.decode(lexicon.source_ids(tokens), np.array(copies, np.int32), n, find_zones(tokens))
+        decoded = self._decoder.decode(
+            lexicon.source_ids(tokens), np.array(copies, np.int32), n, find_zones(tokens)
+        )
         scores = (decoded.features * self.model.weights).sum(1).tolist()
         capitalize = not next((token for token in tokens if token[0].isalpha()), "A").islower()
         # A German noun's capital is no reason to write `Hotel` in English.
