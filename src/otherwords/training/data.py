@@ -55,7 +55,7 @@ def read_data(
     """Read and clean `inputs`, dropping each pair that shares a side with `dev` or an `exclude` file."""
     dev_sets = _read_dev(dev, source, target) if dev else []
     excluded = [
-        *_sentences(dev_sets),
+        *sentences_of(dev_sets),
         *chain.from_iterable(read_sentences(n, source, target) for n in exclude),
     ]
     cleaner = Cleaner(rules, excluded)
@@ -70,7 +70,7 @@ def read_data(
             kept_before, n_pairs, n_sets = report.kept, len(pairs), len(sets)
             for entries in batched(read_corpus(corpus), 8192):
                 pairs += cleaner.filter(entry for entry in entries if isinstance(entry, Pair))
-                sets += _clean_sets(
+                sets += clean_sets(
                     [entry for entry in entries if isinstance(entry, WeightedSet)], set_cleaner
                 )
             name = ",".join(Path(path).name for path in corpus.paths)
@@ -125,11 +125,11 @@ def _grouped(pairs: Iterable[Pair]) -> list[WeightedSet]:
     return list(sets.values())
 
 
-def _sentences(sets: Iterable[WeightedSet]) -> list[str]:
+def sentences_of(sets: Iterable[WeightedSet]) -> list[str]:
     return [text for one in sets for text in (one.prompt, *(text for text, _ in one.translations))]
 
 
-def _clean_sets(sets: list[WeightedSet], cleaner: Cleaner) -> list[WeightedSet]:
+def clean_sets(sets: list[WeightedSet], cleaner: Cleaner) -> list[WeightedSet]:
     sets = [one for one in sets if one.translations]
     verdicts = iter(cleaner.accepts(list(pairs_of(sets))).tolist())
     cleaned = [replace(one, translations=[t for t in one.translations if next(verdicts)]) for one in sets]
@@ -151,10 +151,10 @@ def hold_out(data: Data, n_sentences: int, n_sets: int, seed: int = 0) -> Data:
         sources.sort(key=lambda text: not low <= len(text.split()) <= high)
         wanted = set(sources[: min(n_sentences, len(data.pairs) // _HELD_OUT_SHARE)])
         dev = _grouped(pair for pair in data.pairs if pair.source in wanted)
-    held = _sentences(dev)
+    held = sentences_of(dev)
     cleaner = Cleaner(LENIENT, held)
     pairs = list(compress(data.pairs, cleaner.accepts(data.pairs).tolist()))
-    return Data(pairs, _clean_sets(data.sets, cleaner), dev, data.summary, [*data.excluded, *held])
+    return Data(pairs, clean_sets(data.sets, cleaner), dev, data.summary, [*data.excluded, *held])
 
 
 def sample_by_weight(sets: Iterable[WeightedSet], n_draws: int, offset: float = 0.5) -> list[Pair]:

@@ -48,13 +48,30 @@ def train_neural(
         data = hold_out(data, _HELD_OUT_SENTENCES, _HELD_OUT_SETS)
     if not data.dev or not (data.pairs or data.sets):
         raise InputError("there are too few pairs to hold some out for validation. Add more, or pass --dev.")
+    fit_neural(
+        data, output, (source, target), given, base=base, licence=licence, device=device, threads=threads
+    )
+
+
+def fit_neural(
+    data: Data,
+    output: StrPath,
+    languages: tuple[str, str],
+    given: Mapping[str, Any],
+    *,
+    base: StrPath | None,
+    licence: str | None,
+    device: str,
+    threads: int | None,
+) -> None:
+    """Train on data in memory, which must have a `dev`."""
     from otherwords.training.neural.examples import Material
     from otherwords.training.neural.fit import fit
 
     weights = _pair_weights(data)
     references = [(one.prompt, [text for text, _ in one.heaviest(_REFERENCES)]) for one in data.dev]
     provenance = {**data.summary, "licence": licence}
-    material = Material(source, target, list(weights), list(weights.values()), references, provenance)
+    material = Material(*languages, list(weights), list(weights.values()), references, provenance)
     fit(material, output, given, base=base, device=device, threads=threads)
 
 

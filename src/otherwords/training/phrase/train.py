@@ -13,6 +13,7 @@ from otherwords.files.atomic import refuse_overwriting
 from otherwords.files.lines import StrPath
 from otherwords.files.model_folder import check_replaceable
 from otherwords.files.staple import WeightedSet
+from otherwords.lm.model import LanguageModel
 from otherwords.lm.storage import open_lm
 from otherwords.phrase.features import untuned_weights
 from otherwords.phrase.model import PhraseModel, save_model
@@ -57,9 +58,34 @@ def train_phrase(
     refuse_overwriting(output, [*files, *language_models])
     check_replaceable(output)
     more_language_models = [open_lm(path) for path in language_models]
+    fit_phrase(
+        read_data(inputs, source, target, dev, exclude, None if settings.clean else LENIENT),
+        output,
+        (source, target),
+        settings,
+        language_models=more_language_models,
+        monolingual=monolingual,
+        licence=licence,
+        threads=threads,
+    )
+
+
+def fit_phrase(
+    data: Data,
+    output: StrPath,
+    languages: tuple[str, str],
+    settings: Settings,
+    *,
+    language_models: Sequence[LanguageModel] = (),
+    monolingual: Sequence[StrPath] = (),
+    licence: str | None = None,
+    threads: int | None = None,
+) -> None:
+    """Train on pairs in memory. They are freed once tokenised, if the caller keeps no hold on them."""
+    (source, target), more_language_models = languages, list(language_models)
     unfinished = Path(output).resolve().with_name(f".{Path(output).resolve().name}.unfinished")
-    rules = None if settings.clean else LENIENT
-    plan = _plan(read_data(inputs, source, target, dev, exclude, rules), source, target, settings)
+    plan = _plan(data, source, target, settings)
+    del data
     if monolingual:
         more_language_models += [
             monolingual_model(monolingual, plan.excluded, target, settings.order, threads)

@@ -4,16 +4,18 @@ import typer
 
 from otherwords.cli.groups import command
 from otherwords.cli.options import Threads
-from otherwords.cli.training_options import Clean, Corpora, Exclude, Licence, ModelOutput
+from otherwords.cli.training_options import (
+    Changes,
+    Clean,
+    Corpora,
+    Exclude,
+    Licence,
+    ModelOutput,
+    Steps,
+    neural_settings,
+)
 
 app = command()
-
-
-def _named_values(assignments: list[str]) -> dict[str, str]:
-    for assignment in assignments:
-        if "=" not in assignment:
-            raise typer.BadParameter(f"expected NAME=VALUE, not {assignment!r}.", param_hint="--set")
-    return dict(assignment.split("=", 1) for assignment in assignments)
 
 
 @app.command()
@@ -38,13 +40,8 @@ def neural(
         Literal["auto", "adapt", "lstm"],
         typer.Option(help="A Transformer sized to the data, the ADAPT paper's, or an attentional LSTM."),
     ] = "auto",
-    steps: Annotated[
-        int | None, typer.Option(metavar="N", help="Updates to make. [default: by the data]")
-    ] = None,
-    changes: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="NAME=VALUE", help="Any other setting, as in dropout=0.3. Repeatable."),
-    ] = None,
+    steps: Steps = None,
+    changes: Changes = None,
     clean: Clean = True,
     licence: Licence = None,
     device: Annotated[Literal["auto", "cpu", "cuda"], typer.Option(help="Where to train.")] = "auto",
@@ -62,7 +59,7 @@ def neural(
         exclude=exclude or (),
         base=base,
         preset=preset,
-        settings=_named_values(changes or []) | ({} if steps is None else {"steps": str(steps)}),
+        settings=neural_settings(changes, steps),
         clean=clean,
         licence=licence,
         device=device,

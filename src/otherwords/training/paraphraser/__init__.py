@@ -1,0 +1,1 @@
+"""Paraphrasers: translators from a language into itself."""
