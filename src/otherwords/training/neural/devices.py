@@ -31,9 +31,10 @@ class Devices:
             return getattr(torch, settings.precision)
         if self.device.type == "cuda":
             native = torch.cuda.is_bf16_supported(including_emulation=False)
+            native = native and settings.architecture == "transformer"
         else:
             native = torch.cpu._is_avx512_bf16_supported()
-        return torch.bfloat16 if native and settings.architecture == "transformer" else torch.float32
+        return torch.bfloat16 if native else torch.float32
 
     def from_leader(self, compute: Callable[[], Sequence[float]], size: int) -> list[float]:
         """The `size` numbers that `compute` gives in the leading process."""
