@@ -72,8 +72,12 @@ class Truecaser:
                 result[index] = self._title(result[index][0]) + result[index][1:]
         return result
 
+    @property
+    def forms(self) -> list[str]:
+        return list(self._forms.values())
+
     def save(self, writer: _ModelWriter, name: str) -> None:
-        writer.words(name, self._forms.values())
+        writer.words(name, self.forms)
 
     @classmethod
     def load(cls, folder: _ModelFolder, name: str, language: str) -> "Truecaser":
