@@ -2,10 +2,11 @@
 
 from otherwords.answers.variation.lattice import Choice, Lattice, Variant
 from otherwords.answers.variation.pack import Pack, has_pack, load_pack
-from otherwords.answers.variation.substitutions import Substitution, write_substitutions
+from otherwords.answers.variation.substitutions import BORROWED, Substitution, write_substitutions
 from otherwords.answers.variation.tokens import split_words
 
 __all__ = [
+    "BORROWED",
     "Choice",
     "Lattice",
     "Pack",

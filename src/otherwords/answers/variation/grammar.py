@@ -12,7 +12,7 @@ from otherwords.answers.variation.patterns import Pattern, PatternParser
 from otherwords.answers.variation.prompt import Prompt, PromptForms
 from otherwords.answers.variation.rules import Condition, Rule
 from otherwords.answers.variation.sentence import BUILT_IN_TAGS, Sentence
-from otherwords.answers.variation.substitutions import LEARNED, Substitutions
+from otherwords.answers.variation.substitutions import BORROWED, LEARNED, Substitutions
 from otherwords.answers.variation.synonyms import Thesaurus
 from otherwords.errors import InputError
 from otherwords.text.languages import base_language, language_tag
@@ -51,7 +51,10 @@ class Grammar:
     def __init__(self, target: str):
         self.target, self.language = language_tag(target), base_language(target)
         self.authored = False  # whether the file being read is an author's
-        self.kinds = {LEARNED: "Substitutions learned by `train answers`, or listed with `swap`"}
+        self.kinds = {
+            LEARNED: "Substitutions learned by `train answers`, or listed with `swap`",
+            BORROWED: "A few words taken from one of a model's sentences",
+        }
         self.varieties: dict[str, Variety] = {}
         self.labels = set(BUILT_IN_TAGS)
         self.morphology = Morphology()

@@ -12,7 +12,13 @@ from otherwords.answers.variation.read_rules import read_rule_file
 from otherwords.answers.variation.render import Renderer
 from otherwords.answers.variation.rules import Proposal
 from otherwords.answers.variation.sentence import Sentence
-from otherwords.answers.variation.substitutions import DEFAULT_PRIOR, shared_ends
+from otherwords.answers.variation.substitutions import (
+    BORROWED,
+    DEFAULT_PRIOR,
+    Substitution,
+    Substitutions,
+    shared_ends,
+)
 from otherwords.answers.variation.tokens import split_words
 from otherwords.answers.variation.varieties import Mixing, find_marks
 from otherwords.files.lines import StrPath
@@ -52,14 +58,22 @@ class Pack:
         self.variety = grammar.target if grammar.target in grammar.varieties else ""
 
     def lattice(
-        self, prompt: str, sentence: str, keep: Iterable[str] = (), without: Iterable[str] = ()
+        self,
+        prompt: str,
+        sentence: str,
+        keep: Iterable[str] = (),
+        without: Iterable[str] = (),
+        swaps: Iterable[Substitution] = (),
     ) -> Lattice:
-        """The changes open to a translation of `prompt`, less the kinds in `without` and words in `keep`."""
+        """The changes open to a translation of `prompt`, less the kinds in `without` and words in `keep`.
+
+        `swaps` are further substitutions, for this sentence alone.
+        """
         off = {self._grammar.check_kind(kind) for kind in without}
         if len(sentence) > MAX_CHARACTERS:
             return Lattice(sentence, [], [], lambda _: None)
         analysed = self._grammar.analyse(prompt[:MAX_CHARACTERS], sentence)
-        proposals = list(self._propose(analysed, off))
+        proposals = list(self._propose(analysed, off, swaps))
         edits = [edit for _, edit in proposals]
         renderer = Renderer(analysed, edits, self._grammar.morphology, self._grammar.joins)
         write = _keeping(renderer.text, sentence, keep)
@@ -69,11 +83,16 @@ class Pack:
         mixes = Mixing(self._grammar, analysed, dict(zip(choices, kept, strict=True)), self.variety)
         return Lattice(sentence, choices, conflicts(kept), write, mixes)
 
-    def _propose(self, sentence: Sentence, off: set[str]) -> Iterator[Proposal]:
-        grammar = self._grammar
+    def _propose(
+        self, sentence: Sentence, off: set[str], swaps: Iterable[Substitution]
+    ) -> Iterator[Proposal]:
+        grammar, further = self._grammar, Substitutions(self.morphology)
+        for swap in swaps:
+            further.add(swap, authored=False)
         by_rule = (rule.propose(sentence) for rule in grammar.rules.values() if rule.kind not in off)
         for choice, edit in chain(
-            *by_rule, grammar.thesaurus.propose(sentence), grammar.substitutions.propose(sentence)
+            *by_rule,
+            *(each.propose(sentence) for each in (grammar.thesaurus, grammar.substitutions, further)),
         ):
             # A rule's further outputs are named `rule>output`.
             names = (choice.rule, choice.rule.partition(">")[0])
@@ -130,6 +149,6 @@ def _describe(choices: list[Choice], sentence: str, write: Callable[[int], str |
             " ".join(new[lead : len(new) - trail]),
         )
         first = choices[best.setdefault(text, index)]
-        if first is not choice and choice.rule != first.rule:
+        if first is not choice and choice.rule != first.rule and choice.kind != BORROWED:
             first.also += (choice,)
     return list(best.values())

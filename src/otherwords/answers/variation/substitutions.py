@@ -14,7 +14,7 @@ from otherwords.answers.variation.tokens import END, START
 from otherwords.errors import InputError
 
 FORMAT_VERSION = 1
-LEARNED = "learned"
+LEARNED, BORROWED = "learned", "borrowed"
 
 _FIRST, _LAST, _WILD = "^", "$", "*"
 _QUOTED = r'"((?:[^"\\]|\\.)*)"'
