@@ -179,3 +179,9 @@ def test_the_page_loads_only_its_own_files(api):
     for name in ["", *re.findall(r'(?:src|href)="(page\.\w+)"', page.text)]:
         response = api.get(f"/{name}")
         assert response.status_code == 200 and "://" not in response.text
+
+
+def test_a_guess_at_a_private_value_is_not_tested(api):
+    guess = {"query": "SELECT count(*) FROM customers WHERE email LIKE 'a%'"}
+    reply = api.post("/describe", json=guess).json()
+    assert reply["text"].startswith("This query finds") and reply["notes"][0]["kind"] == "not_run"

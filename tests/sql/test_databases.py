@@ -16,7 +16,7 @@ from otherwords import InputError
 from otherwords.sql.databases.alchemy import SchemaOnly
 from otherwords.sql.databases.database import Limits
 from otherwords.sql.databases.opening import open_database
-from otherwords.sql.inputs.prepare import prepare
+from otherwords.sql.inputs.prepare import Context, prepare
 from otherwords.sql.parameters import bind
 
 COUNT = "SELECT count(*) FROM products"
@@ -278,3 +278,39 @@ def test_a_full_text_table_can_be_read(tmp_path):
             "CREATE VIRTUAL TABLE notes USING fts5(body); INSERT INTO notes VALUES ('tea time')"
         )
     assert rows_of("SELECT body FROM notes WHERE body MATCH 'tea'", tmp_path / "a b?.db") == [("tea time",)]
+
+
+def test_a_connection_of_our_own_is_made_again(shop_postgres):
+    psycopg = pytest.importorskip("psycopg")
+    with (
+        Context(db=f"{shop_postgres}?application_name=dropped") as context,
+        psycopg.connect(shop_postgres) as own,
+    ):
+        ended = (
+            "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE application_name = 'dropped'"
+        )
+        assert own.execute(ended).fetchall() == [(True,)]
+        assert list(context.prepare("SELECT 1").result.rows) == [(1,)]
+
+
+@pytest.mark.parametrize(
+    ("ending", "is_tied"),
+    [
+        ("ORDER BY n DESC LIMIT 1", False),
+        ("ORDER BY n DESC LIMIT 2", True),
+        ("ORDER BY 2 DESC LIMIT ?", True),
+        ("ORDER BY n * 2 DESC LIMIT 2", True),
+        ("ORDER BY n DESC, name LIMIT 2", False),
+        ("ORDER BY n DESC LIMIT 3", False),
+        ("ORDER BY n DESC LIMIT 9", None),
+        ("LIMIT 2", None),
+    ],
+)
+def test_a_tie_at_the_limit_is_found(shop, ending, is_tied):
+    table = "SELECT 'a' AS name, 9 AS n UNION ALL SELECT 'b', 5 UNION ALL SELECT 'c', 5"
+    sql = f"SELECT name, n AS size FROM ({table}) t {ending}"
+    assert prepare(sql, db=shop, params=[2] * ("?" in sql)).result.is_tied is is_tied
+
+
+def test_a_fenced_query_is_run(shop_sqlite):
+    assert list(prepare("```sql\nSELECT 1;\n```", db=shop_sqlite).result.rows) == [(1,)]

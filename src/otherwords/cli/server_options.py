@@ -17,6 +17,9 @@ Models = Annotated[
     list[str] | None, repeatable("--model", "M", "A translator, or a folder from `train answers`.")
 ]
 Rules = Annotated[list[str] | None, repeatable("--rules", "FILE", "Variation rules of your own, for --to.")]
+TrustCallers = Annotated[
+    bool, typer.Option("--trust-callers", help="Run queries on --db that filter or sort by private columns.")
+]
 Threads = Annotated[
     int | None, typer.Option(min=1, metavar="N", help="For translation. [default: all cores but one]")
 ]

@@ -72,6 +72,17 @@ def dialect_name(name: str | None) -> str | None:
     raise InputError(f"unknown SQL dialect {name!r}. {advice}")
 
 
+def unfenced(sql: str) -> str:
+    """A query without the Markdown fence that a language model puts around it.
+
+    >>> unfenced("```sql\\nSELECT 1\\n```\\n")
+    'SELECT 1'
+    """
+    sql = sql.lstrip("\ufeff")
+    first, _, rest = sql.strip().partition("\n")
+    return rest.removesuffix("```").strip() if first.startswith("```") and rest.endswith("```") else sql
+
+
 def parse(sql: str, dialect: str | None = None) -> list[exp.Expr]:
     """The statements in `sql`. With no dialect, the likeliest ones are tried in turn.
 

@@ -95,3 +95,5 @@ class Result:
     """How many rows the query returns. None only if `rows` is cut and the total is unknown."""
     truncated: bool
     """Whether `rows` holds only the first of them."""
+    is_tied: bool | None = None
+    """Whether a LIMIT left out a row that ties with the last one. None if that is not known."""

@@ -20,6 +20,7 @@ def mcp(
     schema: sql_options.Schema = None,
     glossary: sql_options.Glossary = None,
     dialect: sql_options.Dialect = None,
+    trust_callers: server_options.TrustCallers = False,
     threads: server_options.Threads = None,
 ) -> None:
     """Offer both jobs as tools to an MCP client, on standard input and output."""

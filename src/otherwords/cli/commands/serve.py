@@ -23,6 +23,7 @@ def serve(
     schema: sql_options.Schema = None,
     glossary: sql_options.Glossary = None,
     dialect: sql_options.Dialect = None,
+    trust_callers: server_options.TrustCallers = False,
     host: Annotated[
         str, typer.Option(metavar="ADDRESS", help="Any but a loopback address needs a token.")
     ] = "127.0.0.1",

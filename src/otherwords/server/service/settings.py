@@ -17,4 +17,5 @@ class Settings:
     schema: str | None = None
     glossary: str | None = None
     dialect: str | None = None
+    trust_callers: bool = False
     max_queue: int = 256

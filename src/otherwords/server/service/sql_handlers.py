@@ -20,7 +20,11 @@ class SqlHandlers(Handlers):
         logging.getLogger("sqlglot").disabled = True  # its warnings quote the query
         self._has_database = settings.db is not None
         self._context = Context(
-            db=settings.db, schema=settings.schema, glossary=settings.glossary, dialect=settings.dialect
+            db=settings.db,
+            schema=settings.schema,
+            glossary=settings.glossary,
+            dialect=settings.dialect,
+            trusted=settings.trust_callers,
         )
         self._refuse_bad_settings()
 

@@ -5,7 +5,7 @@ Everything happens in a read-only transaction or savepoint that is rolled back. 
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from importlib import import_module
 from importlib.util import find_spec
@@ -70,14 +70,17 @@ def open_url(url: str) -> Iterator["Postgres"]:
         "psycopg2" if not find_spec("psycopg") and find_spec("psycopg2") else "psycopg", "postgres"
     )
     url = re.sub(r"^[^:]*", "postgresql", url)
-    try:
-        connection = module.connect(
-            url, **{} if "connect_timeout" in url else {"connect_timeout": _CONNECT_SECONDS}
-        )
-    except module.Error as error:
-        raise InputError(f"cannot connect to PostgreSQL: {_without_password(error, url)}") from None
-    with closing(connection):
-        yield Postgres(connection)
+
+    def connect() -> Any:
+        try:
+            return module.connect(
+                url, **{} if "connect_timeout" in url else {"connect_timeout": _CONNECT_SECONDS}
+            )
+        except module.Error as error:
+            raise InputError(f"cannot connect to PostgreSQL: {_without_password(error, url)}") from None
+
+    with closing(_Reconnecting(connect)) as database:
+        yield database
 
 
 def _without_password(error: Exception, url: str) -> str:
@@ -155,6 +158,26 @@ class Postgres(Database):
         if isinstance(filled, str):
             return filled
         return filled.decode(self._driver.extensions.encodings[self._connection.encoding])
+
+
+class _Reconnecting(Postgres):
+    """A connection of our own, which a server or a long batch may keep past a restart of the database."""
+
+    def __init__(self, connect: Callable[[], Any]):
+        super().__init__(connect())
+        self._connect = connect
+
+    def run(self, query: BoundQuery, limits: Limits) -> Result:
+        try:
+            return super().run(query, limits)
+        except InputError:
+            if not self._connection.closed:
+                raise
+        self._connection = self._connect()
+        return super().run(query, limits)
+
+    def close(self) -> None:
+        self._connection.close()
 
 
 def _fetch(cursor: Any, sql: str, *values: Any) -> list[Any]:

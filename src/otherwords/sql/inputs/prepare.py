@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from time import monotonic
 from typing import Any, Self, TypedDict, Unpack
 
 from sqlglot import exp
@@ -12,13 +13,14 @@ from otherwords.files.lines import StrPath
 from otherwords.sql.databases.database import MAX_ROWS, TIMEOUT_SECONDS, Database, EngineError, Limits
 from otherwords.sql.databases.gate import is_one_read, without_terminator
 from otherwords.sql.databases.opening import choose_file, file_of, open_database
+from otherwords.sql.databases.ties import is_cut_at_a_tie
 from otherwords.sql.glossary import Glossary
 from otherwords.sql.inputs.glossaries import read_glossary, refuse_misspelt_masks
 from otherwords.sql.inputs.rows import read_result
 from otherwords.sql.inputs.schemas import open_schemas
 from otherwords.sql.masks.masking import Mask, mask_statements
-from otherwords.sql.parameters import Params, bind
-from otherwords.sql.parsing import dialect_name, parse
+from otherwords.sql.parameters import BoundQuery, Params, bind
+from otherwords.sql.parsing import dialect_name, parse, unfenced
 from otherwords.sql.result import Result
 from otherwords.sql.schema import Schema
 
@@ -41,6 +43,7 @@ class Options(QueryOptions, total=False):
     glossary: Glossary | Mapping[str, Any] | StrPath | None
     max_rows: int
     timeout: float
+    trusted: bool
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,8 @@ class Inputs:
     dialect: str | None
     mask: Mask | None = None
     """What was hidden from `statements` and `result`, if they touch a private column."""
+    is_withheld: bool = False
+    """Whether the query was not run, since its result could give a private value away."""
 
 
 def split_options(options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -80,12 +85,15 @@ class Context:
         dialect: str | None = None,
         max_rows: int = MAX_ROWS,
         timeout: float = TIMEOUT_SECONDS,
+        trusted: bool = True,
     ):
+        self._trusted = trusted
         self._dialect, self._limits = dialect_name(dialect), Limits(max_rows, timeout)
         self._glossary = Glossary() if glossary is None else read_glossary(glossary)
         self._schemas = None if schema is None else open_schemas(schema, self._dialect)
         self._folder = path if (path := file_of(db)) and path.is_dir() else None
         self._stack, self._db_id = ExitStack(), None
+        self._checked: Schema | None = None
         self._opened = None if db is None or self._folder else self._open(db)
 
     def __enter__(self) -> Self:
@@ -134,23 +142,35 @@ class Context:
         if database and database.dialect and rows is None:
             # Masks and the read-only gate must read the query as the engine that runs it will.
             dialect = database.dialect
-        query = bind(sql.lstrip("\ufeff"), params)
+        query = bind(unfenced(sql), params)
         statements = parse(query.with_literals(dialect), dialect)
-        mask = None
+        mask, unmasked, result = None, statements[-1], None
         if self._glossary.private:
-            refuse_misspelt_masks(self._glossary, schema)
+            if schema is not self._checked:
+                refuse_misspelt_masks(self._glossary, schema)
+            self._checked, unmasked = schema, unmasked.copy() if database and rows is None else unmasked
             mask = mask_statements(statements, schema, self._glossary, dialect)
-        result = None
+        is_guarded = rows is None and not self._trusted
         if rows is not None:
             result = read_result(rows, columns, row_count, truncated, schema, sql)
             result = _in_query_order(result, statements[-1])
         elif database and is_one_read(statements):
+            if is_guarded and mask and mask.is_probed:
+                return Inputs(statements, schema, None, self._glossary, dialect, mask, is_withheld=True)
             try:
-                result = database.run(without_terminator(query), self._limits)
+                result = self._run(database, query, unmasked)
             except EngineError as error:
                 raise (error.without_values() if mask else error) from None
-        result = mask.hide_cells(result) if mask and result else result
+        result = mask.hide_cells(result, for_good=is_guarded) if mask and result else result
         return Inputs(statements, schema, result, self._glossary, dialect, mask)
+
+    def _run(self, database: Database, query: BoundQuery, tree: exp.Expr) -> Result:
+        start = monotonic()
+        result = database.run(without_terminator(query), self._limits)
+        left = self._limits.seconds - (monotonic() - start)
+        if result.truncated or left <= 0:
+            return result
+        return replace(result, is_tied=is_cut_at_a_tie(tree, len(result.rows), database, Limits(2, left)))
 
 
 def _in_query_order(result: Result, statement: exp.Expr) -> Result:

@@ -19,6 +19,9 @@ from otherwords.sql.schema import Schema, Table
 _BLIND = (exp.Count, exp.ApproxDistinct, exp.Exists)
 # These take a query or a table's name as a string.
 _DYNAMIC = ("_to_xml", "_xmlschema", "query", "query_table", "dblink", "crosstab", "identifier")
+# The engines' own tables that hold samples or pages of the others.
+_SAMPLES = ("pg_stats", "pg_statistic", "sqlite_stat3", "sqlite_stat4", "sqlite_dbpage", "sqlite_dbdata")
+_SYSTEM_COLUMNS = ("ctid", "xmin", "xmax", "tableoid")
 
 Sources = list[tuple[str, Relation]]
 
@@ -69,7 +72,11 @@ class Lineage:
                 node.name.casefold() == name for _, name in self.private
             )
             return node.this == HIDDEN or may_be_name
-        if isinstance(node, exp.Anonymous) and node.name.lower().endswith(_DYNAMIC):
+        if isinstance(node, exp.Anonymous) and (
+            node.name.lower().endswith(_DYNAMIC)
+            # SQLite searches a virtual table by calling it.
+            or (isinstance(node.parent, exp.Table) and self.table(node.name).any_private)
+        ):
             return True
         return False if isinstance(node, _BLIND) else None
 
@@ -100,8 +107,11 @@ class Lineage:
             owned = self._owned(scope, column)
             if any(source.is_private(name) for source in owned):
                 return True
-            if any(source.has(name) for source in owned) or (owner and owned):
+            if any(source.has(name) for source in owned):
                 return False
+            if owner and owned:  # In PostgreSQL, `u.to_json` calls a function on the whole row.
+                is_call = self.dialect == "postgres" and name not in _SYSTEM_COLUMNS
+                return is_call and any(s.any_private and (s.ordered or "json" in name) for s in owned)
             if self._is_row_or_field(scope, column) or (not owner and self._alias_is_private(scope, name)):
                 return True
         return (owner, name) in self.private
@@ -132,12 +142,12 @@ class Lineage:
             found = self._sources[id(scope)] = []
             for node in source_nodes(scope):
                 alias = node.alias or (node.name if isinstance(node, exp.Table) else "")
-                found.append((alias.casefold(), self._source(node)))
+                found.append((alias.casefold(), self.source(node)))
             if isinstance(scope, exp.Insert) and found:
                 found.append(("excluded", found[0][1]))
         return self._sources[id(scope)]
 
-    def _source(self, node: exp.Expr) -> Relation:
+    def source(self, node: exp.Expr) -> Relation:
         if isinstance(node, exp.Table) and isinstance(node.this, exp.Identifier):
             relation = self.relation(step) if (step := step_named(node)) else self.table(node.name, node.db)
         elif isinstance(node, exp.Subquery | exp.Values):
@@ -153,6 +163,8 @@ class Lineage:
         )
 
     def table(self, name: str, namespace: str = "") -> Relation:
+        if name.casefold().startswith(_SAMPLES):
+            return uniform(True)
         table = self._schema.table(name, namespace) or Table(name)
         known = [column.name.casefold() for column in table.columns]
         owners = (name.casefold(),) if known else (name.casefold(), None)
@@ -215,7 +227,7 @@ class Lineage:
             return uniform(any(map(self.is_private, node.expressions)))
         listed = node if isinstance(node, exp.Select) else node.args.get("returning")
         if listed is None:
-            return uniform(any(self._source(table).any_private for table in node.find_all(exp.Table)))
+            return uniform(any(self.source(table).any_private for table in node.find_all(exp.Table)))
         relation = side_by_side([self._projection(node, part) for part in listed.expressions])
         is_one_value = node.args.get("for_") or node.args.get("kind")  # FOR JSON, AS STRUCT
         return uniform(relation.any_private) if is_one_value else relation

@@ -10,6 +10,7 @@ from otherwords.errors import InputError
 from otherwords.sql.glossary import Glossary
 from otherwords.sql.masks.lineage import Lineage
 from otherwords.sql.masks.literals import constants, equated_names, is_free_standing, is_secret
+from otherwords.sql.masks.probes import probes_private
 from otherwords.sql.masks.relations import ANY_NAME, Relation
 from otherwords.sql.result import HIDDEN, Extent, Result, Row, Rows
 from otherwords.sql.schema import Schema
@@ -38,12 +39,16 @@ class Mask:
     literals: frozenset[str]
     """Those that were taken out of the query."""
     outputs: Relation
+    is_probed: bool
+    """Whether the rows that the query returns may depend on private values."""
 
-    def hide_cells(self, result: Result) -> Result:
+    def hide_cells(self, result: Result, *, for_good: bool = False) -> Result:
+        """`for_good` keeps the values even from `check`, whose verdict would confirm a guess at one."""
         # Where nothing is known of the columns, they may be named after values, as PIVOT's are.
         may_be_values = not self.outputs.ordered and self.outputs.is_private(ANY_NAME)
         names = tuple("" if may_be_values or self._shows_a_literal(name) else name for name in result.columns)
-        return replace(result, rows=MaskedRows(result.rows, self._hidden_columns(result)), columns=names)
+        rows = MaskedRows(result.rows, self._hidden_columns(result))
+        return replace(result, rows=MaskedRows(rows, rows.hidden) if for_good else rows, columns=names)
 
     def _shows_a_literal(self, name: str) -> bool:
         """Engines name a column after its expression, literals and all."""
@@ -71,12 +76,13 @@ def mask_statements(
     try:
         if not any(_is_private(node, lineage) for statement in statements for node in statement.walk()):
             return None
+        is_probed = probes_private(statements[-1], lineage)
         equated: set[str] = set()
         while names := {name for tree in statements for name in equated_names(tree, lineage)} - equated:
             equated, lineage = equated | names, lineage.widened(names)
         is_matched = any(statement.find(exp.Intersect, exp.Except) for statement in statements)
         literals = _hide_literals(statements, lineage, hide_own_data=bool(equated) or is_matched)
-        return Mask(literals, lineage.widened(set()).relation(statements[-1]))
+        return Mask(literals, lineage.widened(set()).relation(statements[-1]), is_probed)
     except RecursionError:
         raise InputError("the query is nested too deeply to follow its private columns.") from None
 

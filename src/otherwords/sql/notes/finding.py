@@ -11,6 +11,12 @@ from otherwords.sql.notes.nulls import dropped_nulls, null_comparisons, nulls_on
 from otherwords.sql.notes.proofs import Keys
 from otherwords.sql.notes.values import date_ends, integer_divisions
 
+_WITHHELD = Note(
+    "not_run",
+    "The query was not run: it compares or computes with a private column, so its result could give a "
+    "value away. Run it yourself and pass its rows.",
+)
+
 
 def find_notes(statements: list[Statement], inputs: Inputs) -> list[Note]:
     nodes = [node for statement in statements for node in statement.walk()]
@@ -22,7 +28,7 @@ def find_notes(statements: list[Statement], inputs: Inputs) -> list[Note]:
         n for q in nodes if isinstance(q, Query) and q not in only_tested for n in _unordered_limit(q, keys)
     ]
     notes += [note for tree in inputs.statements for note in integer_divisions(tree, columns, inputs.dialect)]
-    return list(dict.fromkeys(notes))
+    return [*[_WITHHELD] * inputs.is_withheld, *dict.fromkeys(notes)]
 
 
 def _notes_on(node: Node, keys: Keys, dialect: str | None) -> Iterator[Note]:
