@@ -9,7 +9,8 @@ from pathlib import Path
 from sacrebleu import BLEU
 from sql_sets import SETS, parseable, records
 
-from otherwords.sql.describing import STYLES, describe_inputs
+from otherwords.sql.describing import describe_inputs
+from otherwords.sql.drafting import STYLES
 
 
 def main():

@@ -18,7 +18,7 @@ import numpy as np
 from sacrebleu.tokenizers.tokenizer_13a import Tokenizer13a
 from sql_sets import parseable
 
-from otherwords.sql.describing import STYLES, ranker_for, word
+from otherwords.sql.drafting import STYLES, ranker_for, word
 from otherwords.sql.meaning.reader import read
 from otherwords.sql.wording.ranker import WEIGHTS_FILE, Ranker
 

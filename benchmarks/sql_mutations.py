@@ -15,7 +15,8 @@ from pathlib import Path
 from sql_sets import parseable
 from sqlglot import exp
 
-from otherwords.sql.describing import STYLES, describe_inputs
+from otherwords.sql.describing import describe_inputs
+from otherwords.sql.drafting import STYLES
 
 COMPARISONS = (exp.EQ, exp.NEQ, exp.LT, exp.LTE, exp.GT, exp.GTE)
 AGGREGATES = (exp.Count, exp.Sum, exp.Avg, exp.Min, exp.Max)

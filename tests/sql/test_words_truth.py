@@ -9,7 +9,7 @@ from collections import defaultdict
 import pytest
 
 from otherwords import describe
-from otherwords.sql.describing import STYLES, word
+from otherwords.sql.drafting import STYLES, word
 from otherwords.sql.inputs.prepare import prepare
 from otherwords.sql.meaning.reader import read
 from otherwords.sql.meaning.terms import Junction

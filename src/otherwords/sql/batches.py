@@ -10,7 +10,7 @@ from otherwords.sql.inputs.json_files import exact_number
 from otherwords.sql.inputs.prepare import Context, Inputs, QueryOptions
 from otherwords.sql.inputs.rows import loose_key
 
-_FIELDS = {"id", "query", "text", *QueryOptions.__annotations__}
+_FIELDS = {"id", "query", "text", "response", *QueryOptions.__annotations__}
 
 
 def run_batch(
@@ -23,15 +23,15 @@ def run_batch(
         try:
             if not (text := decode(line, path, number)).strip():
                 continue
-            record = _with_known_names(parse_record(text, parse_float=exact_number))
-            outcome = answer(_prepare(record, context, defaults), record)
+            record = with_known_names(parse_record(text, parse_float=exact_number))
+            outcome = answer(prepare_record(record, context, defaults), record)
         except InputError as error:
             outcome = {"error": f"line {number}: {error.message if error.path == path else error}"}
         identity = record.get("id")
         yield {"id": number if identity is None else _writable(identity), **outcome}
 
 
-def _with_known_names(record: Record) -> Record:
+def with_known_names(record: Record) -> Record:
     names = {loose_key(name): name for name in _FIELDS}
     return {names.get(loose_key(key), key): value for key, value in record.items()} | record
 
@@ -40,7 +40,7 @@ def _writable(identity: Any) -> Any:
     return identity if isinstance(identity, str | int | float) else str(identity)
 
 
-def _prepare(record: Record, context: Context, defaults: Mapping[str, Any]) -> Inputs:
+def prepare_record(record: Record, context: Context, defaults: Mapping[str, Any]) -> Inputs:
     if record.get("query") is None:
         raise InputError('has no "query". Put the SQL under that key.')
     if not isinstance(record.get("rows"), list | dict | None):

@@ -80,6 +80,8 @@ class Description:
     """The SQL that could not be put into words. The text admits each piece."""
     trace: list[Trace]
     _draft: Draft = field(repr=False, compare=False)
+    written_by: str | None = None
+    """`model` or `grammar`, if a model was given."""
 
     def __str__(self) -> str:
         return self.text
@@ -92,7 +94,7 @@ class Description:
             "trace": [
                 {key: value for key, value in vars(item).items() if value is not None} for item in self.trace
             ],
-        }
+        } | ({"written_by": self.written_by} if self.written_by else {})
 
     def markdown(self) -> str:
         """The text and notes, with the result's values in bold and everything else inert."""
