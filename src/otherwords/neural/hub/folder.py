@@ -7,20 +7,25 @@ original/    in a fine-tuned model only: the weights as transformers saves them
 """
 
 import hashlib
+import json
 import logging
 import re
+import shutil
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from otherwords.cache import cache_folder
-from otherwords.errors import InputError
+from otherwords.errors import InputError, ModelError
 from otherwords.files.lines import StrPath
 from otherwords.files.model_folder import MANIFEST, ModelFolder, open_model, write_model
 from otherwords.neural.engine import Search
 from otherwords.neural.extras import require_train_extra
 from otherwords.neural.hub.codec import HubCodec
-from otherwords.neural.hub.prompts import prompt_for
+from otherwords.neural.hub.prompts import Prompt, prompt_for
 from otherwords.neural.int8 import Int8Engine, Tokens
 from otherwords.neural.translator import Cutting, NeuralTranslator
+from otherwords.text.languages import language_tag
 from otherwords.text.sentences import abbreviations
 
 log = logging.getLogger(__name__)
@@ -43,6 +48,7 @@ def load_hub(
     folder = (
         open_model(model, KIND, VERSION) if (Path(model) / MANIFEST).is_file() else _converted(str(model))
     )
+    _check_fields(folder)
     prompt, tokeniser = prompt_for(folder, source, target), folder.manifest["tokeniser"]
     codec = HubCodec(folder.path, tokeniser, prompt)
     tokens = Tokens(codec.names, tokeniser["end"], [tokeniser["unknown"]], prompt.target_tokens)
@@ -56,17 +62,43 @@ def load_hub(
     return NeuralTranslator(prompt.source, prompt.target, codec, engine, cutting, search.beam)
 
 
+def _check_fields(folder: ModelFolder) -> None:
+    names = set(json.loads(folder.file("tokens.json").read_bytes()))
+
+    def is_tokeniser(own: dict[str, Any]) -> bool:
+        listed = {own["source"], own["target"]} <= {*folder.manifest["files"]}
+        return listed and {own["end"], own["unknown"]} <= names and isinstance(own["special"], list)
+
+    def is_prompt(fields: dict[str, Any]) -> bool:
+        prompt = Prompt(**fields)
+        texts = language_tag(prompt.source), language_tag(prompt.target), prompt.text
+        return all(isinstance(text, str) for text in (*texts, *prompt.source_tokens, *prompt.target_tokens))
+
+    def are_languages(own: dict[str, Any]) -> bool:
+        tags = [language_tag(own[side]) for side in ("source", "target") if own.get(side)]
+        texts = [*tags, *(own.get("tasks") or {}).values(), *(own.get("tokens") or {}).values()]
+        return all(isinstance(text, str) for text in texts) and ("both_sides" in own or not own.get("tokens"))
+
+    folder.require(tokeniser=is_tokeniser, positions=lambda positions: positions in range(4, 1 << 20))
+    if "prompt" in folder.manifest:
+        folder.require(prompt=is_prompt)
+    else:
+        folder.require(languages=are_languages, name=str.strip)
+
+
 def _converted(name: str) -> ModelFolder:
     path = cache_folder() / "models" / _cache_name(name)
-    if not (path / MANIFEST).is_file():
-        require_converter(f"the first use of {name}")
-        from otherwords.neural.hub.convert import convert_weights, describe, fetch
+    with suppress(ModelError):  # a copy that is missing or damaged is made again
+        return open_model(path, KIND, VERSION)
+    require_converter(f"the first use of {name}")
+    from otherwords.neural.hub.convert import convert_weights, describe, fetch
 
-        original = fetch(name)
-        log.info("Converting %s; later runs will skip this.", name)
-        with write_model(path, KIND, VERSION) as writer:
-            describe(original, name, writer)
-            convert_weights(original, name, writer)
+    original = fetch(name)
+    log.info("Converting %s; later runs will skip this.", name)
+    shutil.rmtree(path, ignore_errors=True)
+    with write_model(path, KIND, VERSION) as writer:
+        describe(original, name, writer)
+        convert_weights(original, name, writer)
     return open_model(path, KIND, VERSION)
 
 

@@ -38,18 +38,18 @@ class HubNetwork(Network):
         encoded = self.model.get_encoder()(input_ids=self.own_ids[source.ids], attention_mask=mask)[0]
         return [encoded, mask, source.ids[:, :0]]
 
-    def _logits(self, state: State, previous_ids: Tensor) -> Tensor:
+    def _hidden(self, state: State, previous_ids: Tensor) -> Tensor:
         inputs = self.own_ids[previous_ids]
         return self.model(
             encoder_outputs=(state[0],), attention_mask=state[1], decoder_input_ids=inputs, use_cache=False
         ).logits
 
     def forward(self, source: Rows, target: Rows) -> Tensor:
-        return self._logits(self.start(source), target.previous_ids)
+        return self._hidden(self.start(source), target.previous_ids)
 
     def step(self, state: State, previous_ids: Tensor) -> tuple[Tensor, State]:
         so_far = torch.cat([state[2], previous_ids[:, None]], dim=1)
-        return self._logits(state, so_far)[:, -1], [*state[:2], so_far]
+        return self._hidden(state, so_far)[:, -1], [*state[:2], so_far]
 
     def logp(self, hidden: Tensor) -> Tensor:
         logp = hidden.float().log_softmax(-1)[..., self.own_ids]

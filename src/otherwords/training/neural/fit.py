@@ -37,10 +37,14 @@ def fit(
     base: StrPath | None = None,
     device: str = "auto",
     threads: int | None = None,
+    start: Start | None = None,
 ) -> None:
-    """Train a new model, or fine-tune `base`. `given` overrides the settings that suit the data."""
+    """Train a new model, or fine-tune `base`. `given` overrides the settings that suit the data.
+
+    `start` is for a model that is no translator, and writes a kind of its own.
+    """
     check_replaceable(output)
-    start = _start(base)
+    start = start or _start(base)
     settings = _settings(material, given, start)
     with open_devices(device, threads) as devices:
         network, pairs = start.prepare(material, settings)

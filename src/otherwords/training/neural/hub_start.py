@@ -27,11 +27,13 @@ class HubStart:
     """The shape settings mean nothing here, so they are fixed at their defaults."""
 
     codec: Codec
+    kind, version = KIND, VERSION
 
     def __init__(self, base: StrPath):
         self._name = str(base)
         tuned = (Path(base) / MANIFEST).is_file()
-        self._original = open_model(base, KIND, VERSION).path / "original" if tuned else fetch(self._name)
+        folder = open_model(base, self.kind, self.version) if tuned else None
+        self._original = folder.path / "original" if folder else fetch(self._name)
         self.fixed = {name: getattr(Settings, name) for name in SHAPE_SETTINGS} | {"combine": "average"}
         self.defaults: dict[str, Any] = {"optimiser": "adam", "learning_rate": 0.0002, "weight_decay": 0.0}
         self.identity: Any = sorted((file.name, file.stat().st_size) for file in self._original.iterdir())
@@ -45,12 +47,14 @@ class HubStart:
             self.codec = HubCodec(described.path, described.manifest["tokeniser"], prompt)
         if settings.max_tokens >= (positions := described.manifest["positions"]):
             raise ModelError(f"reads {positions} tokens at most. Set max_tokens below that.", self._name)
-        self._manifest = {"text": settings.text, "prompt": prompt._asdict()}
-        self._network = HubNetwork(self._original, self._name)
+        self._manifest: dict[str, Any] = {"text": settings.text, "prompt": prompt._asdict()}
         blank = Source("", [])
-        return self._network, [
-            (self.codec.source(s).ids, self.codec.target(t, blank)) for s, t in material.pairs
-        ]
+        pairs = [(self.codec.source(s).ids, self.codec.target(t, blank)) for s, t in material.pairs]
+        self._network = self._new_network(pairs, material)
+        return self._network, pairs
+
+    def _new_network(self, pairs: Sequence[EncodedPair], material: Material) -> HubNetwork:
+        return HubNetwork(self._original, self._name)
 
     def _prompt(self, languages: dict[str, Any], material: Material) -> Prompt:
         """T5 can learn a pair that it has no prefix for."""
@@ -64,7 +68,7 @@ class HubStart:
     @contextmanager
     def writing(self, path: StrPath, members: Sequence[Weights]) -> Iterator[ModelWriter]:
         self._network.to("cpu").float().load_state_dict(members[0], strict=False)
-        with write_model(path, KIND, VERSION, **self._manifest) as writer:
+        with write_model(path, self.kind, self.version, **self._manifest) as writer:
             original = writer.path / "original"
             original.mkdir()
             for file in self._original.iterdir():
