@@ -1,7 +1,8 @@
 """Neighbours that are written as one word, such as contractions, and neighbours that are banned."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from otherwords.answers.variation.forms import Morphology
@@ -44,7 +45,16 @@ class Joins:
             self._by_joined.setdefault(join.joined, []).append(join)
 
     def banned(self, left: Token, right: Token) -> bool:
-        return any(first.passes(left.tags) and second.passes(right.tags) for first, second in self.bans)
+        return bool(self._bans_of(left.tags)[0] & self._bans_of(right.tags)[1])
+
+    @cached_property
+    def _bans_of(self) -> Callable[[frozenset[str]], list[int]]:
+        """For a word's tags: the bits of the bans whose first test it passes, and likewise the second."""
+
+        def bits(tags: frozenset[str]) -> list[int]:
+            return [sum(ban[side].passes(tags) << at for at, ban in enumerate(self.bans)) for side in (0, 1)]
+
+        return lru_cache(1 << 14)(bits)
 
     def join(self, left: Token, right: Token) -> Token | None:
         for join in self._by_right.get(right.text, ()):
