@@ -33,6 +33,8 @@ _ROWS_SAMPLED = 300
 _ENTRY = re.compile(r"\S+( \S+){0,2}(?<![.!?…。！？])")
 _ENTRY_BYTES = 24
 _ENTRY_SHARE = 0.9
+_NUMBER = re.compile(r"\s*[-+]?\d[\d.,]*([eE][-+]?\d+)?\s*")  # a column of ids or scores
+_QUOTED_BY_A_SPREADSHEET = re.compile(r'"[^"]*(""[^"]*)+"')
 
 
 @dataclass
@@ -67,7 +69,9 @@ def _add(found: Paraphrases, corpus: Corpus) -> str:
         found.sets += sets
         return "STAPLE sets"
     top = list(islice(lines, _ROWS_SAMPLED))
-    if any(SEPARATOR in line for line in top) and not any("\t" in line.strip() for line in top):
+    if len(top) == 1 and "\r" in top[0].strip():
+        raise InputError("has lines that end in CR alone. Save it with LF or CRLF line ends.", corpus.name, 1)
+    if sum(SEPARATOR in line for line in top) > sum("\t" in line.strip() for line in top):
         found.tables.append(parse_ppdb(chain(top, lines), corpus.name))
         return "PPDB rules"
     body = chain(top[heading_length(top[:HEADING_LINES], corpus) :], lines)
@@ -75,9 +79,9 @@ def _add(found: Paraphrases, corpus: Corpus) -> str:
 
 
 def _add_rows(found: Paraphrases, raw_rows: Iterable[Row], corpus: Corpus) -> str:
-    stripped = ([cell.strip() for cell in row] for row in raw_rows)
+    tidied = ([_tidy(cell) for cell in row if not _NUMBER.fullmatch(cell)] for row in raw_rows)
     # The first cell keeps its place, so that a variant is not taken for a missing prompt.
-    rows: Iterator[Row] = ([row[0], *filter(None, row[1:])] for row in stripped if any(row[1:]))
+    rows: Iterator[Row] = ([row[0], *filter(None, row[1:])] for row in tidied if any(row[1:]))
     sample = list(islice(rows, _ROWS_SAMPLED))
     if not sample:
         raise InputError(
@@ -95,6 +99,15 @@ def _add_rows(found: Paraphrases, raw_rows: Iterable[Row], corpus: Corpus) -> st
         return "a thesaurus"
     found.sets += [_as_set(row[0] or row[1], filter(None, row)) for row in rows]
     return "sentences and their paraphrases"
+
+
+def _tidy(cell: str) -> str:
+    """
+    >>> _tidy(' "Diga ""sim""  agora." '), _tidy('"Sim" ou "não"')
+    ('Diga "sim" agora.', '"Sim" ou "não"')
+    """
+    cell = " ".join(cell.split())
+    return cell[1:-1].replace('""', '"') if _QUOTED_BY_A_SPREADSHEET.fullmatch(cell) else cell
 
 
 def _are_entries(cells: list[str]) -> bool:

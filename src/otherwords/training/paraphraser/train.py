@@ -118,7 +118,7 @@ def _read(
     held_out = _read_dev(dev, languages) if dev else _choose_dev(sets, settings.kind)
     cleaner = Cleaner(LENIENT, [*excluded, *sentences_of(held_out)])
     variants, copies = variant_pairs(clean_sets(sets, cleaner), limits["max_variants"], limits["max_pairs"])
-    copies += [pair.target for pair in cleaner.filter(_copies(_targets(identity, languages)))]
+    copies += [pair.target for pair in cleaner.filter(_read_identity(identity, languages))]
     table = table_pairs(cleaner.filter(chain(*found.tables)), copies, limits["max_table_pairs"])
     if not variants and not table:
         raise InputError(
@@ -131,16 +131,12 @@ def _read(
     logger.info("Training on %s.", ", ".join(f"{n:,} {name.replace('_', ' ')}" for name, n in counts.items()))
     corpora = [*found.corpora, *({"name": Path(name).name, "form": "sentences"} for name in identity)]
     summary = {"corpora": corpora, **limits, **counts}
-    return Data([*variants, *_copies(copies), *table], [], paraphrasing_tasks(held_out), summary)
+    return Data([*variants, *map(Pair, copies, copies), *table], [], paraphrasing_tasks(held_out), summary)
 
 
-def _copies(sentences: Iterable[str]) -> Iterable[Pair]:
-    return (Pair(sentence, sentence) for sentence in sentences)
-
-
-def _targets(names: Sequence[StrPath], languages: tuple[str, str]) -> Iterable[str]:
+def _read_identity(names: Sequence[StrPath], languages: tuple[str, str]) -> Iterable[Pair]:
     for corpus in find_corpora(names, *languages):
-        yield from (pair.target for pair in pairs_of(read_corpus(corpus, plain_lines=True)))
+        yield from pairs_of(read_corpus(corpus, plain_lines=True))
 
 
 def _read_dev(name: StrPath, languages: tuple[str, str]) -> list[WeightedSet]:
