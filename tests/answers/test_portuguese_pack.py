@@ -89,3 +89,50 @@ def test_variants_of_a_reference_in_the_other_variety_are_accepted_only_without_
     found = answer_set("I am reading a book.", "Estou a ler um livro.", target="pt-BR")
     assert "Eu estou lendo um livro." in found
     assert [text for text in found.accepted if " a ler" in text] == ["Estou a ler um livro."]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "sentence", "marked_wrong"),
+    [
+        ("The tea is cold.", "O chá está frio.", "O chá é frio."),
+        ("I sold it two years ago.", "Eu o vendi há dois anos.", "Eu o vendi há dois anos atrás."),
+        ("He gets up early.", "Ele levanta-se cedo.", "Ele levanta-se mais cedo."),
+        ("We move next year.", "Mudamos no próximo ano.", "Mudamos próximo ano."),
+        ("I lost my hat.", "Perdi meu chapéu.", "Perdi meu boné."),
+        ("Clean my room.", "Limpe meu quarto.", "Limpe minha sala."),
+    ],
+)
+def test_what_a_teacher_marks_wrong_waits_for_review(prompt, sentence, marked_wrong):
+    lattice = pack("pt").lattice(prompt, sentence)
+    [variant] = [variant for variant in lattice.search(300) if variant.text == marked_wrong]
+    assert lattice.needs_review(variant.choices)
+
+
+@pytest.mark.parametrize(
+    ("variety", "prompt", "sentence", "everyday"),
+    [
+        (
+            "pt-BR",
+            "We eat fish every day.",
+            "Nós comemos peixe todos os dias.",
+            "A gente come peixe todo dia",
+        ),
+        ("pt-BR", "I am busy today.", "Estou ocupado hoje.", "Hoje estou ocupado."),
+        ("pt-BR", "The menu, please.", "O cardápio, por favor.", "Por favor, o cardápio."),
+        ("pt-PT", "Can you swim?", "Sabes nadar?", "Sabe nadar?"),
+        ("pt-PT", "What are you reading?", "O que estás a ler?", "O que é que estás a ler?"),
+    ],
+)
+def test_a_variety_accepts_its_everyday_forms(variety, prompt, sentence, everyday):
+    assert everyday in answer_set(prompt, sentence, target=variety)
+
+
+def test_the_last_word_on_a_rule_stands(tmp_path):
+    rules = tmp_path / "mine.rules"
+    rules.write_text(
+        "trust phrasing.estar-as-ser\nreview address.a-gente\nreview subject.drop-nós (PT)\n", "utf-8"
+    )
+    mine = load_pack("pt-BR", [rules])
+    lattices = mine.lattice("We swim.", "Nós nadamos."), mine.lattice("The tea is cold.", "O chá está frio.")
+    waits = {c.text: lattice.needs_review([c]) for lattice in lattices for c in lattice.choices}
+    assert (waits["A gente nada."], waits["Nadamos."], waits["O chá é frio."]) == (True, False, False)

@@ -65,7 +65,7 @@ class Grammar:
         self.notes: list[Note] = []
         self.rules: dict[str, Rule] = {}
         self.disabled: set[str] = set()
-        self.trusted: set[str] = set()
+        self.trusted: dict[str, bool] = {}  # by rule: True after `trust`, False after `review`
         self.thesaurus = Thesaurus(self.morphology, self.joins)
         self.substitutions = Substitutions(self.morphology)
 

@@ -27,7 +27,7 @@ class Choice:
     variety: str = ""
     seen: int = 0
     authored: bool = False  # from a file that an author passed, so its prior is their word
-    long_shot: bool = False  # a pack's synonym that fits few senses, so that no hit rate can vouch for it
+    long_shot: bool = False  # right in too few sentences for any hit rate to vouch for it
     before: str = ""
     after: str = ""
     span: tuple[int, int] = (0, 0)  # of `before`, among the sentence's `split_words`

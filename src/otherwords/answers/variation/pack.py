@@ -98,8 +98,11 @@ class Pack:
             names = (choice.rule, choice.rule.partition(">")[0])
             if choice.kind in off or not grammar.disabled.isdisjoint(names) or not edit.allowed:
                 continue
-            if not grammar.trusted.isdisjoint(names):
-                choice.prior, choice.authored, choice.long_shot = DEFAULT_PRIOR, True, False
+            trusted = grammar.trusted.get(names[0], grammar.trusted.get(names[1]))
+            if trusted is not None:
+                choice.long_shot = not trusted
+            if trusted:
+                choice.prior, choice.authored = DEFAULT_PRIOR, True
             elif choice.variety and not self.variety:
                 choice.prior *= grammar.varieties[choice.variety].share
             if not self.variety or choice.variety in ("", self.variety):

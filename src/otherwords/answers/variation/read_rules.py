@@ -202,7 +202,11 @@ def _swap(grammar: Grammar, statement: Statement) -> None:
 
 
 def _trust(grammar: Grammar, statement: Statement) -> None:
-    grammar.trusted.update(_rule_names(grammar, statement))
+    grammar.trusted.update(dict.fromkeys(_rule_names(grammar, statement), True))
+
+
+def _review(grammar: Grammar, statement: Statement) -> None:
+    grammar.trusted.update(dict.fromkeys(_rule_names(grammar, statement), False))
 
 
 def _disable(grammar: Grammar, statement: Statement) -> None:
@@ -210,7 +214,8 @@ def _disable(grammar: Grammar, statement: Statement) -> None:
 
 
 def _rule_names(grammar: Grammar, statement: Statement) -> Iterator[str]:
-    for name in (name.strip() for name in statement.text.split(",")):
+    names = grammar.for_target(statement.text)
+    for name in map(str.strip, names.split(",") if names or not statement.text else ()):
         if ":" not in name and name not in grammar.rules:
             raise InputError(f"there is no rule {name!r}. {suggestion(name, list(grammar.rules))}")
         yield name
@@ -233,6 +238,7 @@ _READERS: dict[str, Callable[[Grammar, Statement], None]] = {
     "parts": read_words.read_parts,
     "prompt": _prompt,
     "read": _read,
+    "review": _review,
     "rule": _rule,
     "sets": read_words.read_synonyms,
     "sign": _sign,

@@ -121,6 +121,8 @@ def _arrange(edit: Edit, groups: list[range], steps: list[Step], kind: str) -> b
                 return False
         elif step.action == FOLLOW:
             waiting.append(_word(step, cells[0]))
+            # Two rules may each put this word on a side of their own: `me esqueci`, `esqueci-me`.
+            edit.changes.add((cells[0], "follower", step.text))
         elif step.action == MOVE:
             edit.set(cells[0], step.values)
             waiting += cells

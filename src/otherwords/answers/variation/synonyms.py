@@ -14,7 +14,7 @@ from otherwords.answers.variation.rules import Proposal
 from otherwords.answers.variation.sentence import CAPITAL, Sentence
 
 AGREEING = "+"
-_LONG_SHOT = 0.3
+_LONG_SHOT = 0.5  # members marked ?? or ???
 
 
 class Member(NamedTuple):
