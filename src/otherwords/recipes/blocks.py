@@ -1,4 +1,4 @@
-"""What a stage shows in the report. Blocks are stored as data, so a new look for the report reruns nothing."""
+"""What a stage shows in the report. Blocks are stored as data, so restyling the report reruns nothing."""
 
 from typing import Annotated, Literal
 

@@ -5,7 +5,7 @@ from otherwords.recipes.blocks import Estimate
 
 
 def layout_of(score: Score) -> str:
-    return score.layout.removeprefix("{:").removesuffix("}")
+    return score.layout.removeprefix("{:").partition("}")[0]
 
 
 def estimate(score: Score, samples: int = 1000) -> Estimate:

@@ -59,6 +59,9 @@ class Stage(Settings, ABC):
         """Override this where the outputs depend on the settings."""
         return self.outputs
 
+    def check_ready(self) -> None:
+        """Raise if `run` would lack an extra. It is called before any stage runs."""
+
     @abstractmethod
     def run(self, job: Job) -> None:
         """Write the outputs in `job.folder`. After an interruption it is called again on the same folder."""

@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 from functools import partial
 from itertools import chain, islice
 from typing import Any, TypeVar
@@ -78,8 +79,16 @@ class Workers:
             self.cpu_seconds += seconds
             yield result
 
+    @contextmanager
+    def serving(self, module: str) -> Iterator[None]:
+        """A block in which the stage that `module` declares is run."""
+        try:
+            yield
+        finally:
+            close_reopened()
+
     def close(self) -> None:
-        close_reopened()
+        pass
 
 
 def _start_worker() -> None:
