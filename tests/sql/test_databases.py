@@ -12,7 +12,7 @@ import pytest
 import sqlalchemy
 from sqlalchemy.orm import Session
 
-from otherwords import InputError
+from otherwords import InputError, describe
 from otherwords.sql.databases.alchemy import SchemaOnly
 from otherwords.sql.databases.database import Limits
 from otherwords.sql.databases.opening import open_database
@@ -314,3 +314,22 @@ def test_a_tie_at_the_limit_is_found(shop, ending, is_tied):
 
 def test_a_fenced_query_is_run(shop_sqlite):
     assert list(prepare("```sql\nSELECT 1;\n```", db=shop_sqlite).result.rows) == [(1,)]
+
+
+@pytest.mark.parametrize("engine", ["sqlite", "postgres"])
+def test_a_schema_is_read_again_only_when_it_has_changed(request, engine):
+    url = request.getfixturevalue(f"shop_{engine}")
+    with closing(sqlite3.connect(url) if engine == "sqlite" else psycopg.connect(url)) as own:
+        before = prepare("SELECT 1", db=own).schema
+        assert prepare("SELECT 2", db=own).schema is before
+        for change, column in (
+            ("CREATE TEMP TABLE pets (age int)", "age"),
+            ("ALTER TABLE pets RENAME age TO n", "n"),
+        ):
+            own.execute(change)
+            assert prepare("SELECT 1", db=own).schema.column("pets", column)
+
+
+def test_a_tie_at_the_limit_is_said(shop_sqlite):
+    sql = "SELECT n FROM (SELECT 1 AS n UNION ALL SELECT 1) ORDER BY n LIMIT 1"
+    assert "not every tied row is included" in describe(sql, db=shop_sqlite, style="caption").text

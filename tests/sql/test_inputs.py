@@ -272,3 +272,27 @@ def test_a_first_row_is_not_lost_as_a_header(tmp_path, text):
 def test_a_number_that_the_query_has_may_name_a_column(tmp_path):
     (path := tmp_path / "out.csv").write_text("name,2023\nAna,5\n")
     assert "Ana" in ow.describe('SELECT name, sum(x) AS "2023" FROM t GROUP BY 1', rows=path).text
+
+
+@pytest.mark.parametrize(
+    ("last", "sql", "n_rows", "said"),
+    [
+        ("Total,5,3.75", "SELECT * FROM t", 2, "left out"),
+        ("Grand total:,5,", "SELECT * FROM t", 2, "left out"),
+        ("Total,9,1", "SELECT * FROM t", 3, "remove it"),
+        (",5,3.75", "SELECT * FROM t", 3, "remove it"),
+        ("Total,5,3.75", "SELECT firm, sum(n), sum(size) FROM t GROUP BY ROLLUP (firm)", 3, ""),
+        ("Cedar,5,3.75", "SELECT * FROM t", 3, ""),
+    ],
+)
+def test_a_spreadsheets_total_is_not_a_row(tmp_path, caplog, last, sql, n_rows, said):
+    caplog.set_level("INFO")
+    (path := tmp_path / "rows.csv").write_text(f"firm,n,size\nAcme,2,1.5\nBolt,3,2.25\n{last}\n")
+    assert prepare(sql, rows=path).result.row_count == n_rows
+    assert said in caplog.text and bool(caplog.text) == bool(said)
+
+
+def test_a_row_of_units_is_refused(tmp_path):
+    (path := tmp_path / "rows.csv").write_text("firm,size\n,kg\nAcme,1.5\nBolt,2\n")
+    with pytest.raises(ow.InputError, match=r"rows\.csv:2: has units"):
+        prepare("SELECT * FROM t", rows=path)

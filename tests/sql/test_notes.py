@@ -144,3 +144,10 @@ def test_keys_rule_out_nothing_where_they_are_not_enforced(dialect, expected, sh
 @pytest.mark.parametrize(("kind", "trapped", "meant"), TRAPS, ids=[trap[0] for trap in TRAPS])
 def test_with_no_schema(kind, trapped, meant):
     assert (kinds(trapped), kinds(meant)) == ([kind], [])
+
+
+@pytest.mark.parametrize(("value", "is_noted"), [("Shipped", True), ("S", False), ("lost", False)])
+def test_a_label_in_place_of_its_code(value, is_noted):
+    glossary = {"columns": {"status": {"values": {"S": "shipped"}}}}
+    notes = ow.describe(f"SELECT id FROM orders WHERE status = '{value}'", glossary=glossary).notes
+    assert [note.kind for note in notes] == ["label_for_code"] * is_noted

@@ -1,4 +1,5 @@
 import logging
+from decimal import Decimal
 
 import pytest
 
@@ -75,3 +76,28 @@ def test_deep_nesting_is_refused_clearly(sql):
 def test_an_enormous_query_is_refused():
     with pytest.raises(InputError, match="the limit is"):
         describe("SELECT 1" + " " * MAX_CHARACTERS)
+
+
+@pytest.mark.parametrize("step", ["SELECT * FROM s{0} x, s{0} y", "SELECT a + a AS a FROM s{0}"])
+def test_steps_that_each_use_the_last_twice_are_described(step):
+    steps = ", ".join(f"s{i + 1} AS ({step.format(i)})" for i in range(40))
+    sql = f"WITH s0 AS (SELECT a FROM t), {steps} SELECT a FROM s40 ORDER BY a DESC LIMIT 1"
+    options = {"schema": "CREATE TABLE t (a int NOT NULL)", "glossary": {"columns": {"a": {"unit": "$"}}}}
+    assert len(describe(sql, rows=[(1,)], dialect="postgres", **options).text.splitlines()) > 40
+
+
+@pytest.mark.parametrize(
+    ("ending", "message"),
+    [
+        ("GROUP BY " + ", ".join(["CUBE (a, b, c, d)"] * 8), "4,096 grouping sets"),
+        (", t" * 256, "256 tables"),
+    ],
+)
+def test_too_many_groupings_or_tables_are_refused(ending, message):
+    with pytest.raises(InputError, match=message):
+        describe(f"SELECT count(*) FROM t {ending}")
+
+
+def test_an_enormous_exponent_is_quoted():
+    found = describe("SELECT a FROM t WHERE a > -1e999999999", rows=[(Decimal("1e999999999"),)])
+    assert found.unexplained == ["1e999999999"] and "1E+999999999" in found.text

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 from functools import cached_property
 from itertools import compress
@@ -16,7 +16,7 @@ from otherwords.sql.checking.dates import ISO_DATE
 from otherwords.sql.checking.quantities import Number, Quantity
 from otherwords.sql.glossary import ColumnEntry
 from otherwords.sql.meaning.terms import Term
-from otherwords.sql.wording.values import write
+from otherwords.sql.wording.values import in_largest_unit, write
 
 NUMERAL = re.compile(r"\s*[$€£]?(-?(?:\d{1,3}(?:,\d{3}){1,30}|\d{1,100})(?:\.\d{1,100})?)%?\s*")
 
@@ -59,8 +59,10 @@ def _rows_with_keys(texts: dict[int, str], wanted: set[str]) -> Iterator[tuple[i
 def as_number(value: Any) -> Number | None:
     if isinstance(value, str):
         return Decimal(found[1].replace(",", "")) if (found := NUMERAL.fullmatch(value)) else None
+    if isinstance(value, timedelta):
+        return in_largest_unit(value)[0]
     is_number = isinstance(value, int | float | Decimal) and not isinstance(value, bool)
-    return value if is_number and value == value and abs(value) < _LARGEST else None
+    return value if is_number and value == value and abs(value) <= _LARGEST else None
 
 
 class ResultColumn:
@@ -74,7 +76,7 @@ class ResultColumn:
     def numbers(self) -> dict[int, Number]:
         """By row. Empty for a column that is mostly text."""
         if self._kinds <= {int, float}:
-            return {row: n for row, n in enumerate(self.values) if n is not None and abs(n) < _LARGEST}
+            return {row: n for row, n in enumerate(self.values) if n is not None and abs(n) <= _LARGEST}
         if len(self.values) > 1000 and self._kinds == {str} and not any(map(as_number, self.values[:1000])):
             return {}
         return {

@@ -3,9 +3,10 @@
 import re
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from importlib import import_module
 from typing import Any
 
@@ -65,6 +66,19 @@ class Database(ABC):
     @abstractmethod
     def run(self, query: BoundQuery, limits: Limits) -> Result:
         """Raises, and changes nothing, unless the engine itself agrees that `query` only reads."""
+
+
+def remembered(version: Hashable, read: Callable[[], Schema]) -> Schema:
+    """A schema is read again only when `version` changes, which is far quicker to ask a database for."""
+    kept = _kept_for(version)
+    if not kept:
+        kept.append(read())
+    return kept[0]
+
+
+@lru_cache(maxsize=8)
+def _kept_for(version: Hashable) -> list[Schema]:
+    return []
 
 
 def refusal(what: str) -> InputError:

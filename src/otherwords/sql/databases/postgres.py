@@ -15,7 +15,15 @@ from urllib.parse import unquote
 
 from otherwords.errors import InputError
 from otherwords.sql.catalog import assemble
-from otherwords.sql.databases.database import TIMEOUT_SECONDS, Database, EngineError, Limits, driver, refusal
+from otherwords.sql.databases.database import (
+    TIMEOUT_SECONDS,
+    Database,
+    EngineError,
+    Limits,
+    driver,
+    refusal,
+    remembered,
+)
 from otherwords.sql.parameters import BoundQuery
 from otherwords.sql.result import Result
 from otherwords.sql.schema import Schema
@@ -60,6 +68,24 @@ SELECT conrelid, 'f', {_NAMES_OF.format("conrelid", "conkey")},
   relname, {_NAMES_OF.format("confrelid", "confkey")}
 FROM pg_constraint JOIN pg_class ON pg_class.oid = confrelid WHERE contype = 'f'
 """
+_CATALOGUES = {
+    "pg_namespace": "oid",
+    "pg_class": "oid",
+    "pg_type": "oid",
+    "pg_attribute": "attrelid",
+    "pg_index": "indrelid",
+    "pg_constraint": "conrelid",
+    "pg_rewrite": "ev_class",
+    "pg_description": "objoid",
+}
+# Any change to a catalogue's row gives it a new xmin and ctid. Users' objects are numbered from 16384.
+_VERSION = (
+    "SELECT pg_postmaster_start_time()::text, current_database(), current_schemas(true)::text"
+    + "".join(
+        f", (SELECT sum(hashtext(xmin::text || ctid::text)) FROM pg_catalog.{name} WHERE {key} >= 16384)"
+        for name, key in _CATALOGUES.items()
+    )
+)
 # OPEN ... FOR EXECUTE takes one statement only, whichever protocol the driver speaks.
 _OPEN = "DECLARE c refcursor := 'otherwords_rows'; BEGIN OPEN c NO SCROLL FOR EXECUTE %s; END"
 
@@ -136,7 +162,10 @@ class Postgres(Database):
     def read_schema(self) -> Schema:
         try:
             with self._reading(TIMEOUT_SECONDS) as cursor:
-                return assemble(*(_fetch(cursor, sql) for sql in (_TABLES, _COLUMNS, _KEYS)))
+                return remembered(
+                    tuple(_fetch(cursor, _VERSION)),
+                    lambda: assemble(*(_fetch(cursor, sql) for sql in (_TABLES, _COLUMNS, _KEYS))),
+                )
         except self._driver.Error as error:
             raise InputError(f"cannot read the database's schema: {str(error).strip()}") from None
 

@@ -18,7 +18,7 @@ from typing import Any
 
 from otherwords.errors import InputError
 from otherwords.sql.catalog import TableDraft
-from otherwords.sql.databases.database import Database, EngineError, Limits, refusal, time_limit
+from otherwords.sql.databases.database import Database, EngineError, Limits, refusal, remembered, time_limit
 from otherwords.sql.parameters import BoundQuery
 from otherwords.sql.result import Result
 from otherwords.sql.schema import Column, Schema
@@ -103,7 +103,12 @@ class SQLite(Database):
             with self._cursor() as cursor:
                 names = [name for _, name, _ in cursor.execute("PRAGMA database_list").fetchall()]
                 names.sort(key=lambda name: name != "temp")
-                return Schema(tuple(draft.finish() for name in names for draft in _tables(cursor, name)))
+                listing = "SELECT sql FROM {}.sqlite_master"
+                version = tuple((name, *cursor.execute(listing.format(_quoted(name)))) for name in names)
+                return remembered(
+                    version,
+                    lambda: Schema(tuple(t.finish() for name in names for t in _tables(cursor, name))),
+                )
         except sqlite3.Error as error:
             raise InputError(f"cannot read the database's schema: {str(error).rstrip('.')}.") from None
 

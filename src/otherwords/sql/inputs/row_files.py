@@ -15,9 +15,11 @@ from otherwords.files.lines import StrPath, decode
 from otherwords.files.sheet import Sheet
 from otherwords.files.table import Table, filled_sheets, guess_header, read_table, read_whole, table_below
 from otherwords.files.workbook import is_workbook
+from otherwords.sql.inputs.added_rows import is_totals_row, is_units_row
 from otherwords.sql.inputs.json_files import exact_number, parse_json
 from otherwords.sql.schema import Schema
 
+_SAMPLE = 50
 _NULLS = frozenset(["", "NULL", "null", "\\N"])
 _NUMERIC_NULLS = _NULLS | frozenset(["NA", "N/A", "n/a", "#N/A", "None", "nan", "-"])
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
@@ -100,11 +102,21 @@ def _from_table(table: Table, schema: Schema, query: str) -> dict[str, Any]:
         cells = _with_null_rows(table)
     coded = {c.name.casefold() for t in schema.tables for c in t.columns if c.kind == "text"}
     coded -= {c.name.casefold() for t in schema.tables for c in t.columns if c.kind != "text"}
-    columns = [
-        _typed([row[i] for row in cells], name.casefold() in coded, table.sheet.separator == ";")
-        for i, name in enumerate(names)
-    ]
-    if len(names) > 1 and not names[0] and columns[0] == list(range(len(cells))):  # pandas's index
+
+    def typed(rows: list[list[Any]]) -> list[list[Any]]:
+        return [
+            _typed([row[i] for row in rows], name.casefold() in coded, table.sheet.separator == ";")
+            for i, name in enumerate(names)
+        ]
+
+    if len(cells) > 2 and len(names) > 1 and is_units_row(typed(cells[:_SAMPLE]), typed(cells[1:_SAMPLE])):
+        raise table.sheet.error(
+            "has units, or a second header, above its rows. Remove that line.", rows[0].line
+        )
+    columns = typed(cells)
+    if len(cells) > 2 and is_totals_row(columns, query, f"{table.sheet.place}:{rows[-1].line}"):
+        columns = typed(cells[:-1])
+    if len(names) > 1 and not names[0] and columns[0] == list(range(len(columns[0]))):  # pandas's index
         names, columns = names[1:], columns[1:]
     return {"columns": names, "rows": list(zip(*columns, strict=True))}
 

@@ -53,7 +53,14 @@ def read_aggregate(read: Expressions, name: str, node: exp.Expr, **replaced: exp
             return None
         return _simplified(Aggregate("sum" if name == "total" else name, argument, distinct))
     entry = look_up(name, node, **replaced)
-    return entry and Aggregate(name, argument, distinct, None, entry[0], read.terms(entry[1][1:]), order)
+    if entry is None:
+        return None
+    gloss, extras = entry[0], read.terms(entry[1][1:])
+    if name == "percentilecont" and extras == (Literal(Decimal("0.5")),):
+        return Aggregate("median", argument, gloss="the median {0:bare}")
+    if "{1} quantile" in gloss and not isinstance(extras[0], Literal):
+        gloss = gloss.replace("{1} quantile of {0}", "quantiles of {0} for {1}")
+    return Aggregate(name, argument, distinct, None, gloss, extras, order)
 
 
 def read_within_group(read: Expressions, node: exp.WithinGroup) -> Term | None:
@@ -63,13 +70,7 @@ def read_within_group(read: Expressions, node: exp.WithinGroup) -> Term | None:
         term = read_aggregate(
             read, function.key, function, this=node.expression.expressions[0].this, **fraction
         )
-        if (
-            isinstance(term, Aggregate)
-            and function.key == "percentilecont"
-            and term.extras == (Literal(Decimal("0.5")),)
-        ):
-            return Aggregate("median", term.argument, gloss="the median {0:bare}")
-        return None if sorts[0].descending else term
+        return None if sorts[0].descending and getattr(term, "function", "") != "median" else term
     term = read.term(function)
     return replace(term, order=sorts) if isinstance(term, Aggregate) else None
 

@@ -5,7 +5,16 @@ from decimal import Decimal
 from sqlglot import exp
 
 from otherwords.sql.meaning import dates
-from otherwords.sql.meaning.terms import Aggregate, Call, Column, Literal, Parameter, Term
+from otherwords.sql.meaning.terms import (
+    Aggregate,
+    Call,
+    Column,
+    Comparison,
+    Junction,
+    Literal,
+    Parameter,
+    Term,
+)
 
 _SHORT_TEXT = 10
 
@@ -40,5 +49,7 @@ def _is_whole(term: Term) -> bool:
         case Column(declared=declared):
             return declared is not None and declared.kind == "integer"
         case Call(function):
-            return function.endswith((" of", " between"))
-    return isinstance(term, Parameter) or (isinstance(term, Aggregate) and term.function == "count")
+            return function.endswith((" of", " between")) and not function.startswith("exact ")
+    return isinstance(term, Parameter | Comparison | Junction) or (
+        isinstance(term, Aggregate) and term.function == "count"
+    )

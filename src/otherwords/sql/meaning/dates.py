@@ -45,10 +45,21 @@ def unit_name(word: str) -> str | None:
     return _UNITS.get(word if word.startswith("%") else word.lower())
 
 
+def exact_span(unit: str, start: Term, end: Term) -> Term:
+    """Unlike DATEDIFF's, it has a fraction."""
+    return Call(f"exact {unit}s between", (start, end), f"the number of {unit}s from {{0}} to {{1}}")
+
+
 def date_of(term: Term) -> Term:
-    if is_now(term):
+    # sqlglot reads SQLite's `date('now')` as the date in UTC.
+    is_in_utc = (
+        isinstance(term, Call) and term.function == "attimezone" and term.arguments[1] == Literal("UTC")
+    )
+    if is_now(term.arguments[0] if isinstance(term, Call) and is_in_utc else term):
         return TODAY
-    return term if isinstance(term, Literal) else Call("date", (term,), "the date part of {0}")
+    is_start = isinstance(term, Call) and term.function.startswith("start")
+    is_day = is_start and not re.search("hour|minute|second", getattr(term, "gloss", ""))
+    return term if isinstance(term, Literal) or is_day else Call("date", (term,), "the date part of {0}")
 
 
 def is_now(term: Term) -> bool:
@@ -58,6 +69,13 @@ def is_now(term: Term) -> bool:
 def part(unit: str, term: Term) -> Term:
     if is_now(term) or term == TODAY:
         return Call(f"current {unit}", (), f"the current {unit}")
+    match unit, term:
+        case "number of seconds", Call("time between", (start, end)):
+            return exact_span("second", start, end)
+        case "year", Call("age", (end, start)):
+            return Call("years between", (start, end), "the number of whole years from {0} to {1}")
+        case "year", Call("age", (start,)):
+            return Call("years between", (start, TODAY), "the number of whole years from {0} to {1}")
     if isinstance(term, Call) and term.function == "date" and unit in ("year", "quarter", "month", "day"):
         term = term.arguments[0]
     return Call(f"{unit} of", (term,), f"the {unit} {'in' if unit == 'number of seconds' else 'of'} {{0}}")
@@ -66,6 +84,8 @@ def part(unit: str, term: Term) -> Term:
 def start_of(unit: str, term: Term) -> Term:
     if is_now(term) or term == TODAY:
         return Call("start", (), "the start of today" if unit == "day" else f"the start of this {unit}")
+    if isinstance(term, Call) and term.function == "date" and unit not in ("hour", "minute", "second"):
+        term = term.arguments[0]
     return Call(f"start of {unit}", (term,), f"the start of the {unit} of {{0}}")
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from decimal import Decimal, InvalidOperation
+from math import prod
 from typing import Any
 
 from sqlglot import Dialect, exp
@@ -11,7 +12,8 @@ from sqlglot import Dialect, exp
 from otherwords.sql.meaning import aggregation, dates
 from otherwords.sql.meaning.casts import converted
 from otherwords.sql.meaning.functions import function_name, look_up
-from otherwords.sql.meaning.scope import Scope
+from otherwords.sql.meaning.scope import Scope, sorts_nulls_first
+from otherwords.sql.meaning.spans import as_span, with_whole_months
 from otherwords.sql.meaning.statements import Query
 from otherwords.sql.meaning.terms import (
     MIRRORED,
@@ -64,6 +66,8 @@ _WINDOW_ONLY = {
     "grouping",
 }
 _WINDOW_ONLY |= {"percentrank", "cumedist"}
+_SUNDAY_IS_0 = ("sqlite", "postgres", "duckdb", "redshift")
+_MAX_EXPONENT = 1000
 
 
 class Expressions:
@@ -93,7 +97,7 @@ class Expressions:
         sorts: list[Sort] = []
         for node in order.expressions if order else ():
             descending, first = bool(node.args.get("desc")), bool(node.args.get("nulls_first"))
-            is_default = first == self.scope.nulls_first(descending)
+            is_default = first == sorts_nulls_first(self.scope.dialect, descending)
             term = (read or self.term)(node.this if isinstance(node, exp.Ordered) else node)
             nulls_first = None if is_default else first
             # Dialects without NULLS LAST sort on `CASE WHEN x IS NULL THEN 1 ELSE 0 END` first.
@@ -107,7 +111,7 @@ class Expressions:
         if isinstance(clause, exp.Where | exp.Having | exp.Qualify):
             clause = clause.this
         found = conjuncts(self.condition(clause)) if clause else ()
-        return tuple(c for c in found if c not in _ALWAYS)
+        return with_whole_months(tuple(c for c in found if c not in _ALWAYS))
 
     def condition(self, node: exp.Expr, negated: bool = False) -> Term:
         """NOT is pushed down to the comparisons, which is sound in three-valued logic too."""
@@ -186,7 +190,7 @@ class Expressions:
             column = other.find(exp.Column)
             if not (column and self._may_be_string(column)) or not node.name.isidentifier():
                 return string_term(node.name)
-        return self.term(node)
+        return _worked_out(self.term(node))
 
     def _may_be_string(self, node: exp.Expr) -> bool:
         is_quoted = isinstance(node, exp.Column) and not node.table and node.this.args.get("quoted")
@@ -214,6 +218,8 @@ class Expressions:
         try:
             number = Decimal(node.this)
         except InvalidOperation:
+            return None
+        if abs(number.adjusted()) > _MAX_EXPONENT:
             return None
         return Literal(int(number) if node.this.isdigit() and len(node.this) < 100 else number)
 
@@ -297,7 +303,8 @@ class Expressions:
                 return Call("concat", (first, *rest), "{all} run together")
         if operator in "+-" and len(rest) == 1 and isinstance(rest[0], Interval):
             return dates.shifted(first, rest[0].amount, rest[0].unit, operator)
-        return Arithmetic(operator, (first, *rest)) if rest else first
+        term = Arithmetic(operator, (first, *rest))
+        return as_span(term, self.scope.dialect) or term if rest else first
 
     def _read_dpipe(self, node: exp.DPipe) -> Term:
         return Call("concat", self.terms(list(node.flatten())), "{all} run together")
@@ -311,6 +318,10 @@ class Expressions:
         if name not in _WINDOW_ONLY and (isinstance(node, exp.AggFunc) or name in ("total", "stdevp", "var")):
             return aggregation.read_aggregate(self, name, node)
         if found := dates.read_date(name, node, self.term):
+            if isinstance(found, Call) and self.scope.dialect in _SUNDAY_IS_0:
+                return replace(
+                    found, gloss=found.gloss.replace("the weekday number", "the weekday number (Sunday is 0)")
+                )
             return found
         if isinstance(node, exp.Substring) and node.text("start") == "1" and node.args.get("length"):
             name, node = "left", exp.Left(this=node.this.copy(), expression=node.args["length"].copy())
@@ -331,6 +342,19 @@ def string_term(text: str) -> Term:
         return Literal(HIDDEN, object())
     template = re.fullmatch(r"##(\w+)[^#]*##", text)
     return Parameter(template[1]) if template else Literal(text)
+
+
+def _worked_out(term: Term) -> Term:
+    """`1998 + 1` is 1999. A division is left, since its result depends on the dialect."""
+    if not isinstance(term, Arithmetic) or term.operator == "/":
+        return term
+    values = [getattr(_worked_out(part), "value", None) for part in term.operands]
+    numbers = [v for v in values if isinstance(v, int | Decimal) and not isinstance(v, bool) and abs(v) < 1e9]
+    if not len(numbers) == len(values) <= 3:
+        return term
+    first, *rest = numbers
+    signed = sum(rest) if term.operator == "+" else -sum(rest)
+    return Literal(prod(numbers) if term.operator == "*" else first + signed)
 
 
 def _without_zero_guard(divisor: Term) -> Term:

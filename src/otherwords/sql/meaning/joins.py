@@ -1,9 +1,11 @@
 """How a query's sources hang together: which equalities are joins, and which way each one points."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from otherwords.sql.meaning.nulls import rejects_null
 from otherwords.sql.meaning.scope import definition, prefix_fit
 from otherwords.sql.meaning.spelling import is_word, spelled_out
 from otherwords.sql.meaning.statements import Select, Source
@@ -14,7 +16,6 @@ from otherwords.sql.meaning.terms import (
     Term,
     aggregates_in,
     all_of,
-    columns_in,
     conjuncts,
 )
 from otherwords.sql.schema import Schema
@@ -43,7 +44,7 @@ class Link:
 
 def column_words(column: Column) -> tuple[str, ...]:
     """The words of a column's name, less a prefix that only stands for its table."""
-    return _column_words(column.name, column.source.name if column.source else "")
+    return _column_words(column.name, column.source.name if column.source else column.like_table)
 
 
 @lru_cache(maxsize=8192)
@@ -58,6 +59,7 @@ def _column_words(name: str, table: str) -> tuple[str, ...]:
 @lru_cache(maxsize=4096)
 def table_words(name: str) -> tuple[str, ...]:
     """The words of a table's name, less tags such as `tbl` and `dim`."""
+    name = name.rpartition("_")[0] if name.lower().endswith(("_mstr", "_mst")) else name
     words = tuple(word for word in spelled_out(name) if word not in _TABLE_TAGS) or spelled_out(name)
     has_tag = len(words) > 1 and len(words[0]) <= 2 and words[0].islower() and not is_word(words[0])
     return words[has_tag:]
@@ -171,17 +173,23 @@ class Joins:
     """Each source of an outer join, with the rest of its ON."""
     absent: dict[Source, list[Term]] = field(default_factory=dict)
     """Each source that an anti-join requires to have no match, with the rest of its ON."""
+    _paths: dict[tuple[Source, int], dict[Source, list[Link]]] = field(default_factory=dict)
 
     def paths(self, root: Source) -> dict[Source, list[Link]]:
         """The links that lead from `root` to each source that they reach."""
-        paths: dict[Source, list[Link]] = {root: []}
-        pending = [root]
-        for source in pending:
+        if (key := (root, len(self.links))) not in self._paths:
+            touching: dict[Source, list[Link]] = defaultdict(list)
             for link in self.links:
-                if source in (link.child, link.parent) and link.other(source) not in paths:
-                    paths[link.other(source)] = [*paths[source], link]
-                    pending.append(link.other(source))
-        return paths
+                touching[link.child].append(link)
+                touching[link.parent].append(link)
+            paths = self._paths[key] = {root: []}
+            pending = [root]
+            for source in pending:
+                for link in touching[source]:
+                    if (other := link.other(source)) not in paths:
+                        paths[other] = [*paths[source], link]
+                        pending.append(other)
+        return self._paths[key]
 
     def is_single(self, root: Source, source: Source) -> bool:
         """Whether a row of `root` has at most one of `source`."""
@@ -217,7 +225,7 @@ def joins_of(select: Select, schema: Schema) -> Joins:
         if source.join == "inner":
             continue
         padded = [source] if source.join == "left" else select.sources[: select.sources.index(source)]
-        if source.join != "full" and any(_rejects_null(c, side) for c in where for side in padded):
+        if source.join != "full" and any(rejects_null(c, side) for c in where for side in padded):
             where[:0] = source.on
         elif source.join == "left" and (test := next((c for c in where if _requires_none(c, source)), None)):
             where.remove(test)
@@ -249,24 +257,13 @@ def _is_composite(link: Link, first: Link) -> bool:
     return len(names) == 2 and any(names <= set(map(str.casefold, key.columns)) for key in keys)
 
 
-def _rejects_null(condition: Term, source: Source) -> bool:
-    if not isinstance(condition, Comparison) or condition.operator == "same":
-        return False
-    if condition.operator in ("null", "true", "false") and condition.negated != (
-        condition.operator == "null"
-    ):
-        return False
-    sides = (condition.left, *condition.right[: condition.operator != "in"])
-    return any(isinstance(side, Column) and side.source is source for side in sides)
-
-
 def _requires_none(condition: Term, source: Source) -> bool:
     if not (isinstance(condition, Comparison) and condition.operator == "null" and not condition.negated):
         return False
     column = condition.left
     if not (isinstance(column, Column) and column.source is source):
         return False
-    is_matched = any(_rejects_null(test, source) and column in columns_in(test) for test in source.on)
+    is_matched = any(rejects_null(test, column) for test in source.on)
     return is_matched or is_row_key(column) or bool(column.declared and not column.declared.nullable)
 
 

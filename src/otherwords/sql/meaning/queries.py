@@ -3,9 +3,11 @@
 from collections.abc import Collection
 from dataclasses import replace
 from itertools import combinations, product
+from math import prod
 
 from sqlglot import exp
 
+from otherwords.errors import InputError
 from otherwords.sql.meaning.expressions import Expressions
 from otherwords.sql.meaning.scope import Scope, column_of, first_select, has_column
 from otherwords.sql.meaning.statements import (
@@ -35,6 +37,8 @@ _SELECT_CLAUSES = _MODIFIERS | {
 _SELECT_CLAUSES |= {"windows", "into", "laterals", "hint", "options", "locks"}
 _TABLE_PARTS = {"this", "db", "catalog", "alias", "joins", "hints", "indexed"}
 _MAX_CUBE_WIDTH = 6
+MAX_GROUPING_SETS = 4096
+MAX_TABLES = 256
 
 
 def read_query(node: exp.Expr, outer: Scope) -> Query:
@@ -149,6 +153,10 @@ def add_source(node: exp.Expr, select: Select, scope: Scope) -> Source:
             select.unknown += leftovers(node, _TABLE_PARTS, scope)
         scope.sources.append(source)
         select.sources += (source,)
+        if len(select.sources) > MAX_TABLES:
+            raise InputError(
+                f"the query joins over {MAX_TABLES} tables at once. Join some of them in a WITH."
+            )
     for join in node.args.get("joins") or ():
         add_join(join, select, scope)
     return source
@@ -232,6 +240,8 @@ def _read_group(group: exp.Group, select: Select, scope: Scope) -> None:
             choices.append([sum(chosen, ()) for size in sizes for chosen in combinations(items, size)])
         else:
             choices.append(items if node.key == "groupingsets" else [keys(node)])
+    if prod(map(len, choices)) > MAX_GROUPING_SETS:
+        raise InputError(f"the query has over {MAX_GROUPING_SETS:,} grouping sets. Group it in fewer ways.")
     sets = [sum(chosen, ()) for chosen in product(*choices)]
     select.group += tuple(dict.fromkeys(key for keys_ in sets for key in keys_))
     if len(sets) > 1:
@@ -253,6 +263,9 @@ def _combination(node: exp.SetOperation, scope: Scope) -> Combination:
 def read_modifiers(node: exp.Expr, query: Query, scope: Scope) -> None:
     read = expressions(scope)
     query.order = read.sorts(node.args.get("order"), lambda key: _key(key, query, scope, prefer_alias=True))
+    first = node.args["order"].expressions[0].this if node.args.get("order") else None
+    if isinstance(first, exp.Var) and first.name.upper() == "ALL" and (select := first_select(query)):
+        query.order = tuple(replace(query.order[0], term=output.term) for output in select.outputs)
     if limit := node.args.get("limit"):
         count = limit.args.get("count") or limit.expression
         query.limit = read.term(count) if count else Literal(1)

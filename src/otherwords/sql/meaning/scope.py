@@ -35,11 +35,6 @@ class Scope:
     def unknown(self, node: exp.Expr) -> Unknown:
         return Unknown(node.sql(self.dialect, comments=False, unsupported_level=ErrorLevel.IGNORE).strip())
 
-    def nulls_first(self, descending: bool) -> bool:
-        """Where the dialect sorts NULL unless told."""
-        ordering = Dialect.get_or_raise(self.dialect).NULL_ORDERING
-        return ordering != "nulls_are_last" and descending == (ordering == "nulls_are_large")
-
     def chain(self) -> list[Scope]:
         return [self, *self.parent.chain()] if self.parent else [self]
 
@@ -77,7 +72,15 @@ class Scope:
         if best:
             fitting = ([s for s in level if prefix_fit(name, s.name) == best] for level in levels)
             candidates = next(filter(None, fitting))
-        return column_of(candidates[0] if len(candidates) == 1 else None, name)
+        if len(candidates) == 1:
+            return column_of(candidates[0], name)
+        return replace(column_of(None, name), like_table=candidates[0].name if best else "")
+
+
+def sorts_nulls_first(dialect: str | None, descending: bool) -> bool:
+    """Where a dialect sorts NULL unless told."""
+    ordering = Dialect.get_or_raise(dialect).NULL_ORDERING
+    return ordering != "nulls_are_last" and descending == (ordering == "nulls_are_large")
 
 
 def column_of(source: Source | None, name: str) -> Column:
@@ -93,9 +96,13 @@ def has_column(source: Source, name: str) -> bool | None:
         return None
     if source.step.columns:
         return name.casefold() in map(str.casefold, source.step.columns)
-    select = first_select(source.step.query)
-    if select is None:
-        return None
+    if name not in source.step.has:
+        select = first_select(source.step.query)
+        source.step.has[name] = _has_output(select, name) if select else None
+    return source.step.has[name]
+
+
+def _has_output(select: Select, name: str) -> bool | None:
     answers: set[bool | None] = {False}
     for output in select.outputs:
         term = output.term

@@ -17,6 +17,9 @@ class Step(Node):
     columns: tuple[str, ...] = ()
     query: Query | None = None
     recursive: bool = False
+    # Answers by column name. Without them, steps that each read the last one twice take exponential time.
+    has: dict[str, bool | None] = field(default_factory=dict, repr=False)
+    nullable: dict[str, bool] = field(default_factory=dict, repr=False)
 
 
 @dataclass(eq=False)

@@ -44,6 +44,8 @@ class Column(Term):
     """The case-folded name, or `*`."""
     name: str = field(compare=False)
     declared: schema.Column | None = field(default=None, compare=False)
+    like_table: str = field(default="", compare=False)
+    """With no source, one of the tables that the name's prefix may stand for."""
 
     def parts(self) -> Iterator[Node]:
         return iter(())

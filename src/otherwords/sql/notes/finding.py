@@ -9,7 +9,7 @@ from otherwords.sql.notes.joins import cross_joins, fanout, outer_joins
 from otherwords.sql.notes.note import Note
 from otherwords.sql.notes.nulls import dropped_nulls, null_comparisons, nulls_on_top
 from otherwords.sql.notes.proofs import Keys
-from otherwords.sql.notes.values import date_ends, integer_divisions
+from otherwords.sql.notes.values import date_ends, integer_divisions, labels_for_codes
 
 _WITHHELD = Note(
     "not_run",
@@ -23,7 +23,7 @@ def find_notes(statements: list[Statement], inputs: Inputs) -> list[Note]:
     columns = [node for node in nodes if isinstance(node, Column)]
     only_tested = {node.subquery.query for node in nodes if isinstance(node, Exists)}
     keys = Keys(inputs.dialect)
-    notes = [note for node in nodes for note in _notes_on(node, keys, inputs.dialect)]
+    notes = [note for node in nodes for note in _notes_on(node, keys, inputs)]
     notes += [
         n for q in nodes if isinstance(q, Query) and q not in only_tested for n in _unordered_limit(q, keys)
     ]
@@ -31,16 +31,17 @@ def find_notes(statements: list[Statement], inputs: Inputs) -> list[Note]:
     return [*[_WITHHELD] * inputs.is_withheld, *dict.fromkeys(notes)]
 
 
-def _notes_on(node: Node, keys: Keys, dialect: str | None) -> Iterator[Note]:
+def _notes_on(node: Node, keys: Keys, inputs: Inputs) -> Iterator[Note]:
     if isinstance(node, Comparison):
         yield from null_comparisons(node)
         yield from date_ends(node)
+        yield from labels_for_codes(node, inputs.glossary)
     elif isinstance(node, Select):
         yield from dropped_nulls(node)
         yield from outer_joins(node, keys)
         yield from fanout(node, keys)
         yield from cross_joins(node, keys)
-        yield from nulls_on_top(node, dialect)
+        yield from nulls_on_top(node, inputs.dialect)
 
 
 def _unordered_limit(query: Query, keys: Keys) -> Iterator[Note]:

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
+from otherwords.sql.meaning.nulls import rejects_null
 from otherwords.sql.meaning.statements import Generated, Select, Source
 from otherwords.sql.meaning.terms import Aggregate, Column, Comparison, Term, aggregates_in, columns_in
 from otherwords.sql.notes.note import Note
-from otherwords.sql.notes.proofs import Keys, optional_sources, rejects_null
+from otherwords.sql.notes.proofs import Keys, optional_sources
 
 
 def _name(source: Source) -> str:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from sqlglot import Dialect
-
+from otherwords.sql.meaning.nulls import strict_columns
+from otherwords.sql.meaning.scope import sorts_nulls_first
 from otherwords.sql.meaning.statements import Select
 from otherwords.sql.meaning.terms import (
     NULL,
@@ -16,7 +16,7 @@ from otherwords.sql.meaning.terms import (
     columns_in,
 )
 from otherwords.sql.notes.note import Note
-from otherwords.sql.notes.proofs import label, may_be_null, nullable_output, strict_columns
+from otherwords.sql.notes.proofs import label, may_be_null, nullable_output
 
 _RANKINGS = ("rownumber", "rank", "denserank", "firstvalue")
 
@@ -76,7 +76,6 @@ def nulls_on_top(select: Select, dialect: str | None) -> Iterator[Note]:
     """Only where the first rows are picked out: by LIMIT, DISTINCT ON or a ranking."""
     if dialect is None:
         return
-    ordering = Dialect.get_or_raise(dialect).NULL_ORDERING
     windows = [part for part in select.walk(subqueries=False) if isinstance(part, Window)]
     inner = {id(part) for step in select.steps for part in step.walk()}
     sorts = [
@@ -87,11 +86,12 @@ def nulls_on_top(select: Select, dialect: str | None) -> Iterator[Note]:
     if select.limit or select.distinct_on:
         sorts += [sort for sort in select.order if sort.term not in select.distinct_on][:1]
     for sort in sorts:
-        is_first = ordering != "nulls_are_last" and sort.descending == (ordering == "nulls_are_large")
+        is_first = sorts_nulls_first(dialect, sort.descending)
         is_test = isinstance(sort.term, Comparison | Junction) or not columns_in(sort.term)
         if is_first and sort.nulls_first is None and not is_test and may_be_null(sort.term, select):
+            causes = [c for c in columns_in(sort.term, subqueries=False) if may_be_null(c, select)]
             yield Note(
                 "nulls_sort_first",
-                f"Rows where {label(sort.term)} is NULL sort first, ahead of the "
+                f"Rows where {label(sort.term, causes)} is NULL sort first, ahead of the "
                 f"{'highest' if sort.descending else 'lowest'} values. Filter them out, or sort NULLs last.",
             )

@@ -2,17 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 
+from otherwords.sql.meaning.nulls import rejects_null
 from otherwords.sql.meaning.scope import first_select
-from otherwords.sql.meaning.statements import Combination, Query, Select, Source, Values
+from otherwords.sql.meaning.statements import Combination, Query, Select, Source, Step, Values
 from otherwords.sql.meaning.terms import (
     NULL,
     Aggregate,
-    Arithmetic,
     Call,
     Case,
     Column,
     Comparison,
-    Junction,
     Literal,
     Parameter,
     Subquery,
@@ -23,14 +22,15 @@ from otherwords.sql.meaning.terms import (
 )
 
 _UNENFORCED_KEYS = ("snowflake", "bigquery", "redshift", "databricks", "spark", "hive", "clickhouse")
-_STRICT_FUNCTIONS = ("lower", "upper", "trim", "length", "abs", "round", "date", "substring", "integer")
-_ACCEPT_NULL = (("null", False), ("same", False), ("same", True), ("true", True), ("false", True))
 _NULL_FREE_WINDOWS = ("rownumber", "rank", "denserank", "ntile", "count")
 
 
-def label(term: Term) -> str:
-    """How a note names a value: as the query does, since a note is for the query's author."""
-    columns = [column for column in columns_in(term, subqueries=False) if column.key != "*"]
+def label(term: Term, causes: Iterable[Column] = ()) -> str:
+    """How a note names a value: as the query does, since a note is for the query's author.
+
+    A computed value is named after one of its columns, and one of `causes` if there are any.
+    """
+    columns = [column for column in (*causes, *columns_in(term, subqueries=False)) if column.key != "*"]
     if isinstance(term, Column):
         return f"{term.source.name}.{term.name}" if term.source and term.source.name else term.name
     if isinstance(term, Aggregate) and (term.argument is None or isinstance(term.argument, Column)):
@@ -46,28 +46,6 @@ def optional_sources(select: Select) -> list[Source]:
         if source.join in ("left", "full")
         or any(later.join in ("right", "full") for later in select.sources[i + 1 :])
     ]
-
-
-def strict_columns(term: Term) -> list[Column]:
-    """The columns whose being NULL makes `term` NULL."""
-    if isinstance(term, Arithmetic) or (
-        isinstance(term, Call) and (term.function in _STRICT_FUNCTIONS or term.function.endswith(" of"))
-    ):
-        return [column for part in term.parts() if isinstance(part, Term) for column in strict_columns(part)]
-    return [term] if isinstance(term, Column) else []
-
-
-def rejects_null(condition: Term, target: Column | Source) -> bool:
-    """Whether `condition` fails when a column, or every column of a source, is NULL."""
-    if isinstance(condition, Junction):
-        combine = any if condition.operator == "and" else all
-        return combine(rejects_null(part, target) for part in condition.conditions)
-    if not isinstance(condition, Comparison):
-        return False
-    if (condition.operator, condition.negated) in _ACCEPT_NULL:
-        return False
-    sides = [condition.left, *([] if condition.operator == "in" else condition.right)]
-    return any(target in (column, column.source) for side in sides for column in strict_columns(side))
 
 
 def defining_term(column: Column) -> tuple[Term, Select] | None:
@@ -97,8 +75,10 @@ def may_be_null(term: Term, select: Select, given: Iterable[Term] | None = None)
             rejects_null(c, term.source) for c in conditions if term.source
         ):
             return True
-        if defined := defining_term(term):
-            return may_be_null(*defined)
+        if (defined := defining_term(term)) and term.source and (step := term.source.step):
+            if term.key not in step.nullable:
+                step.nullable[term.key] = may_be_null(*defined)
+            return step.nullable[term.key]
         return term.declared is None or term.declared.nullable
     if isinstance(term, Aggregate):
         can_be_empty = not select.group or term.only is not None
@@ -141,6 +121,7 @@ class Keys:
 
     def __init__(self, dialect: str | None):
         self.enforced = dialect not in _UNENFORCED_KEYS
+        self._unique: dict[tuple[Step, frozenset[str]], bool] = {}
 
     def is_unique(self, source: Source, names: set[str]) -> bool:
         """With no schema, `id` and `TABLE_id` are taken for keys."""
@@ -148,8 +129,10 @@ class Keys:
             query = source.step.query
             if not isinstance(query, Select) or source.step.recursive:
                 return self.is_single_row(query)
-            defined = [defining_term(Column(source, name, name)) for name in names]
-            return self.is_single_row(query, [found[0] for found in defined if found])
+            if (asked := (source.step, frozenset(names))) not in self._unique:
+                defined = [defining_term(Column(source, name, name)) for name in names]
+                self._unique[asked] = self.is_single_row(query, [found[0] for found in defined if found])
+            return self._unique[asked]
         if source.table is None:
             table = source.name.casefold()
             stems = {

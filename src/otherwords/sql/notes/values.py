@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from sqlglot import Dialect, exp
 
+from otherwords.sql.glossary import Glossary
 from otherwords.sql.meaning.terms import Aggregate, Column, Comparison, Literal, Term
 from otherwords.sql.notes.note import Note
 from otherwords.sql.notes.proofs import defining_term, label
@@ -45,6 +46,23 @@ def date_ends(comparison: Comparison) -> Iterator[Note]:
         yield Note("date_end_excluded", f"{label(column)} has a time of day, so a bare end date {advice}")
     elif kind in (None, "time") or (kind == "text" and _TIMESTAMP_NAME.search(column.name)):
         yield Note("date_end_excluded", f"If {label(column)} has a time of day, a bare end date {advice}")
+
+
+def labels_for_codes(comparison: Comparison, glossary: Glossary) -> Iterator[Note]:
+    """A model that has read the glossary may write `status = 'shipped'` where the table holds `'S'`."""
+    column = comparison.left
+    if comparison.operator not in ("=", "!=", "in") or not isinstance(column, Column):
+        return
+    values = glossary.column(column.source.name if column.source else None, column.name).values
+    codes = {words.casefold(): code for code, words in values.items()}
+    for item in comparison.right:
+        text = item.value if isinstance(item, Literal) else None
+        if isinstance(text, str) and text not in values and text.casefold() in codes:
+            yield Note(
+                "label_for_code",
+                f"By the glossary, {label(column)} holds '{codes[text.casefold()]}' and not '{text}'. "
+                "Compare it with the code.",
+            )
 
 
 def integer_divisions(tree: exp.Expr, columns: list[Column], dialect: str | None) -> Iterator[Note]:

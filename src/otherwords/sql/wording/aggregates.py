@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from otherwords.sql.meaning.joins import is_row_key
+from otherwords.sql.meaning.nulls import rejects_null
 from otherwords.sql.meaning.terms import (
     Aggregate,
     Call,
@@ -14,7 +15,7 @@ from otherwords.sql.meaning.terms import (
     columns_in,
     conjuncts,
 )
-from otherwords.sql.notes.proofs import Keys, rejects_null
+from otherwords.sql.notes.proofs import Keys
 from otherwords.sql.wording import conditions, ordering, quantities
 from otherwords.sql.wording.english import (
     bare,
@@ -152,7 +153,10 @@ def _unfiltered(stage: Stage, term: Aggregate, argument: Term) -> str:
             return f"the number of {stage.counted().many} with {indefinite(f'known {name}')}"
         values = spaced(different, values_of(name))
     else:
-        values = quantities.operand(stage, argument)
+        is_span = isinstance(argument, Call) and argument.function.endswith(" between")
+        values = (quantities.say if is_span else quantities.operand)(stage, argument)
+        if is_span and term.function == "sum" and not different:
+            return f"the total {bare(values)}"
         if isinstance(argument, Call) and argument.gloss.startswith("{0}") and not values.startswith("("):
             values = f"({values})"
         if different or term.function == "count":
@@ -197,6 +201,7 @@ def window(stage: Stage, term: Window) -> str:
         f"within each {listed([singular(key) if is_plural(key) else key for key in keys])}" if keys else ""
     )
     order = f"by {ordering.keys(stage, term.order)}" if term.order else ""
+    stage.voice.rankings[term] = spaced(order, within)
     return spaced(
         text, _frame(stage, frame) if frame else "", order, within or ("" if term.order else "over all rows")
     )

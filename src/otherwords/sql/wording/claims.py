@@ -19,7 +19,7 @@ from otherwords.sql.meaning.terms import (
 from otherwords.sql.wording import cues, quantities, queries
 from otherwords.sql.wording.english import is_plural, listed, n_words, possessive
 from otherwords.sql.wording.names import entry_for, is_a_size, is_temporal
-from otherwords.sql.wording.periods import named_part, period
+from otherwords.sql.wording.periods import named_part, near_part, near_period, period
 from otherwords.sql.wording.stage import Stage
 
 MAX_LISTED = 40
@@ -67,6 +67,10 @@ def _special(stage: Stage, test: Comparison) -> tuple[Term, Claim] | None:
         if named:
             text = f"{'on' if '-' in named else 'in'} {stage.voice.literal(named)}"
             return inner if function == "date" else left, Claim(text, negated=test.negated)
+    if operator == "period" and (near := near_period(*right)):
+        return inner if function == "date" else left, _in_period(near)
+    if operator == "=" and (near := near_part(function, right[0])):
+        return inner, _in_period(near)
     parts = [named_part(function, term) for term in right]
     if right and all(parts) and operator in (*_PERIODS, "in", "between"):
         marks = [stage.voice.literal(str(name)) for name in parts]
@@ -82,6 +86,10 @@ def _special(stage: Stage, test: Comparison) -> tuple[Term, Claim] | None:
     if function == "date" and operator in ("=", *_TEMPORAL) and isinstance(right[0], Literal):
         return inner, Claim(f"{_TEMPORAL.get(operator, 'on')} {quantities.say(stage, right[0])}")
     return None
+
+
+def _in_period(near: str) -> Claim:
+    return Claim(near, having=None if near.startswith("in ") else "")
 
 
 def _ignoring_case(stage: Stage, test: Comparison, function: str) -> tuple[Term, Claim] | None:

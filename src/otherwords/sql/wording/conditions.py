@@ -4,11 +4,21 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from otherwords.sql.meaning.statements import Source
-from otherwords.sql.meaning.terms import Arithmetic, Comparison, Exists, Junction, Literal, Parameter, Term
+from otherwords.sql.meaning.terms import (
+    Arithmetic,
+    Call,
+    Comparison,
+    Exists,
+    Junction,
+    Literal,
+    Parameter,
+    Term,
+    columns_in,
+)
 from otherwords.sql.wording import comparisons, cues, idioms, relations
 from otherwords.sql.wording.english import listed, spaced
 from otherwords.sql.wording.names import is_person
-from otherwords.sql.wording.periods import period
+from otherwords.sql.wording.periods import near_period, period
 from otherwords.sql.wording.stage import Predicate, Stage
 
 _FORMS = ("other than", "containing", "starting with", "between", "at least", "a known")
@@ -114,7 +124,8 @@ def _said(stage: Stage, condition: Term, owner: Source | None, *, nested: bool =
     if isinstance(condition, Exists):
         return relations.existence(stage, condition, owner)
     if isinstance(condition, Comparison):
-        return relations.membership(stage, condition, owner) or comparisons.predicate(stage, condition, owner)
+        found = relations.membership(stage, condition, owner) or idioms.ranking(stage, condition, owner)
+        return found or comparisons.predicate(stage, condition, owner)
     assert isinstance(condition, Junction)
     merged, joiner = _merged(condition.operator, condition.conditions), f" {condition.operator} "
     if len(merged) == 1:
@@ -185,13 +196,13 @@ def _combined(operator: str, one: Comparison, other: Comparison) -> Comparison |
     if (
         operator == "and"
         and bounds.keys() == {">=", "<"}
-        and period(bounds[">="], bounds["<"], includes_end=False)
+        and (period(bounds[">="], bounds["<"], includes_end=False) or near_period(bounds[">="], bounds["<"]))
     ):
         return replace(one, operator="period", right=(bounds[">="], bounds["<"]))
     return None
 
 
 def _is_constant(term: Term) -> bool:
-    return isinstance(term, Literal | Parameter) or (
-        isinstance(term, Arithmetic) and isinstance(term.operands[0], Literal)
-    )
+    if isinstance(term, Arithmetic):
+        return _is_constant(term.operands[0])
+    return isinstance(term, Literal | Parameter) or (isinstance(term, Call) and not columns_in(term))

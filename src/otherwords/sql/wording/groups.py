@@ -150,6 +150,10 @@ class Grouped:
         elif [item.term for item in self.others] == [self.stage.select.order[0].term] and "(as " not in asked:
             phrase.ranked = phrase.text
             phrase.text += f", along with {'those figures' if self.many else 'that figure'}"
+        elif len(self.others) == 1 and phrase.text.endswith(name := f'"{self.others[0].label}"'):
+            asked = asked.removesuffix(f" (as {name})")
+            phrase.ranked = phrase.text + (f" ({asked})" if asked != f"the {name}" else "")
+            phrase.text = f"{phrase.ranked}, along with {'those figures' if self.many else 'that figure'}"
         else:
             phrase.text += f", along with {asked}{' for each' * self.many}"
 

@@ -3,8 +3,9 @@
 import re
 from itertools import permutations
 
+from otherwords.sql.meaning.scope import definition
 from otherwords.sql.meaning.statements import Source
-from otherwords.sql.meaning.terms import Column, Comparison, Literal, Term, columns_in
+from otherwords.sql.meaning.terms import Column, Comparison, Literal, Term, Window, columns_in
 from otherwords.sql.wording import outputs, quantities
 from otherwords.sql.wording.english import spaced
 from otherwords.sql.wording.names import is_person
@@ -107,6 +108,23 @@ def _when(test: Comparison, name: str, complement: str) -> str | None:
         between = complement if name != "year" else None
         return {"=": f"in {complement}", "in": f"in {complement}", "between": between}.get(test.operator)
     return None
+
+
+def ranking(stage: Stage, test: Comparison, owner: Source | None) -> Predicate | None:
+    """`first by price (descending) within each category`, for a filter on a step's row number or rank."""
+    window = definition(test.left) if isinstance(test.left, Column) and test.left.source is owner else None
+    if not (isinstance(window, Window) and window.order and window in stage.voice.rankings):
+        return None
+    function, is_one = getattr(window.function, "function", ""), test.right == (Literal(1),)
+    if function not in ("rownumber", "rank") or not (
+        test.operator == "<=" or (test.operator == "=" and is_one)
+    ):
+        return None
+    place = (
+        stage.voice.literal("first") if is_one else f"among the first {quantities.say(stage, test.right[0])}"
+    )
+    state = spaced(place, "(with any ties)" * (function == "rank"), stage.voice.rankings[window])
+    return Predicate(f"the {stage.noun(owner).one} is {state}", state=state)
 
 
 def full_name(stage: Stage, tests: list[Term], owner: Source | None) -> tuple[list[Term], Predicate] | None:

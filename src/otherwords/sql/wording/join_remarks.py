@@ -25,7 +25,10 @@ def remarks(stage: Stage, subject: Source | None) -> list[str]:
             partners.append(f"every {'such ' * is_tied}{stage.noun(source).one}")
     found = [f"pairing each {stage.noun(subject).one} with {listed(partners)}"] if partners else []
     found += _matches(stage, subject, [link for link in joins.links if not link.is_key])
-    return found + [_outer(stage, source) for source in joins.sources if source in joins.optional]
+    outer = [_outer(stage, source) for source in joins.sources if source in joins.optional]
+    if len(outer) > 1 and all(remark.startswith("including ") for remark in outer):
+        outer = [f"including {listed([remark.removeprefix('including ') for remark in outer])}"]
+    return found + outer
 
 
 def _mentions(test: Term, source: Source) -> bool:

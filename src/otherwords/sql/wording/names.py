@@ -12,6 +12,7 @@ from otherwords.sql.meaning.statements import Source
 from otherwords.sql.meaning.terms import Aggregate, Call, Column, Term
 from otherwords.sql.schema import Schema
 from otherwords.sql.wording.english import is_countable, is_plural, n_words, plural, singular
+from otherwords.sql.wording.units import KEEP_UNIT, Units
 
 _AMOUNTS = {
     "earnings",
@@ -35,6 +36,7 @@ _PEOPLE = {
 }  # fmt: skip
 _EVENTS = {"created": "creation", "updated": "update", "deleted": "deletion", "completed": "completion"}
 _UNITS = {
+    "cents",
     "cm",
     "mm",
     "km",
@@ -172,13 +174,9 @@ def short_noun(full: Noun, source: Source, schema: Schema) -> Noun | None:
 def origin(term: Term) -> Column | None:
     """The table's column whose values, and so whose unit, a term has."""
     for _ in range(50):  # A recursive step may define a column by itself.
-        if (
-            isinstance(term, Aggregate)
-            and term.function in ("sum", "avg", "min", "max", "median")
-            and term.argument
-        ):
+        if isinstance(term, Aggregate) and term.function in KEEP_UNIT and term.argument:
             term = term.argument
-        elif isinstance(term, Call) and term.function in ("round", "coalesce", "abs"):
+        elif isinstance(term, Call) and term.function in KEEP_UNIT:
             term = term.arguments[0]
         elif isinstance(term, Column) and (inner := definition(term)):
             term = inner
@@ -188,9 +186,10 @@ def origin(term: Term) -> Column | None:
 
 
 def entry_for(term: Term | None, glossary: Glossary) -> ColumnEntry:
-    column = origin(term) if term and glossary.columns else None
-    if column is None:
+    if not (term and glossary.columns):
         return ColumnEntry()
+    if (column := origin(term)) is None:
+        return ColumnEntry(unit=Units(glossary).of(term))
     entry = glossary.column(column.source.name if column.source else None, column.name)
     is_computed = isinstance(term, Aggregate) and term.function in ("sum", "avg", "median")
     return ColumnEntry(entry.name, entry.unit) if is_computed else entry

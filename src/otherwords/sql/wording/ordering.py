@@ -77,6 +77,8 @@ def _name(stage: Stage, term: Term) -> str:
         and term not in stage.defined
     ):
         return stage.own_name(term)
+    if term in stage.tidied:
+        return stage.tidied[term]
     text = quantities.operand(stage, term)
     if n_words(text) > _LONG_KEY:
         return f'"{outputs.define(stage, term, quantities.say(stage, term), "sort key")}"'

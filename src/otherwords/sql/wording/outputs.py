@@ -56,6 +56,11 @@ def _item(stage: Stage, output: Output, keep_aliases: bool, n_outputs: int) -> I
     text = quantities.say(stage, term)
     if alias and term in stage.defined and stage.defined[term] != f'"{alias}"':
         return Item(term, f'{text} again (as "{alias}")', alias, False)
+    if (core := _tidied(term)) is not term and isinstance(core, Aggregate) and not keep_aliases:
+        label = bare(quantities.say(stage, core))
+        if n_words(label) < _SHORT_LABEL and not MARK.search(label) and (alias or n_outputs > 1):
+            stage.tidied[term] = label
+            return Item(term, text, label, False)
     is_short = n_words(text) <= _SHORT_LABEL and not MARK.search(text)
     is_simple = isinstance(term, Aggregate | Call) and is_short
     if is_simple and not (keep_aliases and alias and alias != bare(text)):
@@ -83,6 +88,14 @@ def _item(stage: Stage, output: Output, keep_aliases: bool, n_outputs: int) -> I
         is_label = n_words(core) <= _SHORT_LABEL and not MARK.search(core)
         return Item(term, text, alias or (core if is_label else "value"), False)
     return Item(term, f'{text} (as "{alias}")', alias, False)
+
+
+def _tidied(term: Term) -> Term:
+    """What is rounded, or given 0 in place of NULL."""
+    match term:
+        case Call("round", (inner, *_)) | Call("coalesce", (inner, Literal(0))):
+            return _tidied(inner)
+    return term
 
 
 def _column(stage: Stage, column: Column, alias: str | None, keep_aliases: bool) -> Item:

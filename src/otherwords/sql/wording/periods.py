@@ -5,12 +5,16 @@ import re
 from contextlib import suppress
 from datetime import date, timedelta
 
-from otherwords.sql.meaning.terms import Arithmetic, Interval, Literal, Term
+from otherwords.sql.meaning import dates
+from otherwords.sql.meaning.terms import Arithmetic, Call, Interval, Literal, Term
 
 MONTHS = (
     "January", "February", "March", "April", "May", "June",
     "July", "August", "September", "October", "November", "December",
 )  # fmt: skip
+_UNITS = ("year", "quarter", "month", "week", "day")
+_NEAR = {-1: "in the previous calendar {}", 0: "in the current {}", 1: "in the next calendar {}"}
+_NEAR_DAYS = {-1: "yesterday", 0: "today", 1: "tomorrow"}
 _MIDNIGHT = re.compile(r"(\d{4}-\d\d-\d\d)(?:[ T]00:00(?::00(?:\.0+)?)?)?")
 
 
@@ -61,3 +65,37 @@ def named_part(function: str, term: Term) -> str | None:
     if function == "year and month of" and (found := re.fullmatch(r"(\d{4})-?(0[1-9]|1[0-2])", text)):
         return f"{MONTHS[int(found[2]) - 1]} {found[1]}"
     return None
+
+
+def _offset(term: Term) -> tuple[str, int] | None:
+    """The unit of the period that `term` starts, and how many of them it is from the present one."""
+    if term == dates.TODAY:
+        return "day", 0
+    match term:
+        case Arithmetic("+" | "-" as sign, (base, Interval(Literal(int(amount)), unit))):
+            if (found := _offset(base)) and found[0] == unit:
+                return unit, found[1] + (amount if sign == "+" else -amount)
+        case Call(function, (Arithmetic("+" | "-" as sign, (now, Interval(_, unit) as shift)),)):
+            if function == f"start of {unit}" and (dates.is_now(now) or now == dates.TODAY):
+                return _offset(Arithmetic(sign, (dates.start_of(unit, now), shift)))
+    return next(((unit, 0) for unit in _UNITS if term == dates.start_of(unit, dates.TODAY)), None)
+
+
+def _near(unit: str, offset: int) -> str | None:
+    return (_NEAR_DAYS if unit == "day" else _NEAR).get(offset, "").format(unit) or None
+
+
+def near_period(start: Term, end: Term) -> str | None:
+    """`in the previous calendar month`, if that runs from `start` to just before `end`."""
+    first = _offset(start)
+    return _near(*first) if first and _offset(end) == (first[0], first[1] + 1) else None
+
+
+def near_part(function: str, term: Term) -> str | None:
+    """The same, for `date_trunc('month', x) = ...`, `date(x) = ...` and `year(x) = ...`."""
+    if function == "year of":
+        now = dates.part("year", dates.TODAY)
+        return {now: _near("year", 0), Arithmetic("-", (now, Literal(1))): _near("year", -1)}.get(term)
+    found = _offset(term)
+    is_same_unit = found and f"start of {found[0]}" == function.replace("date", "start of day")
+    return _near(*found) if found and is_same_unit else None

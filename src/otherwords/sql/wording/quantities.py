@@ -218,9 +218,6 @@ def _arithmetic(stage: Stage, term: Arithmetic) -> str:
         if dates.is_now(first) or first == dates.TODAY:
             return f"{say(stage, second)} {'ago' if term.operator == '-' else 'from now'}"
         return f"{say(stage, second)} {'before' if term.operator == '-' else 'after'} {operand(stage, first)}"
-    match term:
-        case Arithmetic("-", (Call("julianday", end), Call("julianday", start))):
-            return glossed(stage, "the number of days from {0} to {1}", (*start, *end))
     return f" {_OPERATORS[term.operator]} ".join(operand(stage, part) for part in term.operands)
 
 

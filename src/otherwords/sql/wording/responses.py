@@ -5,10 +5,10 @@ from dataclasses import replace
 from decimal import Decimal
 
 from otherwords.sql.meaning.statements import Query, Select
-from otherwords.sql.meaning.terms import NULL, Comparison, Literal, Subquery, aggregates_in
+from otherwords.sql.meaning.terms import NULL, Comparison, Subquery
 from otherwords.sql.notes.proofs import nullable_output
 from otherwords.sql.result import Result
-from otherwords.sql.wording import cues, ordering, queries
+from otherwords.sql.wording import cues, limits, ordering, queries
 from otherwords.sql.wording.english import capitalised, listed, singular, spaced
 from otherwords.sql.wording.names import tally
 from otherwords.sql.wording.results import MAX_ROWS, Cells
@@ -40,7 +40,7 @@ def respond(voice: Voice, query: Query, result: Result | None) -> str:
         text = spaced(text, _doubt(query) if is_nothing else "")
     else:
         text = (_caption if voice.is_terse else _many_rows)(voice, phrase, cells)
-    return spaced(text, _limit(voice, query, result, phrase))
+    return spaced(text, limits.remark(query, phrase, cells))
 
 
 def _be(is_plural: bool) -> str:
@@ -84,7 +84,7 @@ def _caption(voice: Voice, phrase: Phrase, cells: Cells) -> str:
 def _stated(voice: Voice, phrase: Phrase, predicate: str) -> str:
     """A sentence with the phrase as its subject."""
     scope, text = phrase.scope, phrase.text
-    has_aside = phrase.remarks or re.search(r", (except|along with|together with) ", text)
+    has_aside = phrase.remarks or re.search(r", (except|along with|together with|rounded to) ", text)
     if scope.startswith("among those ") or (scope and not has_aside and voice.prefers("scope last")):
         scope, text = "", f"{text} {scope}"
     subject = ", ".join((text, *phrase.remarks)) + "," * bool(has_aside)
@@ -214,16 +214,3 @@ def _many_rows(voice: Voice, phrase: Phrase, cells: Cells) -> str:
         size = f"{here}. There are {voice.count(result.row_count, 'row_count')} rows."
     first = f"The first {voice.count(n_stated, 'shown')} are" if n_stated > 1 else "The first is"
     return spaced(size, f"{first} {cells.rows(n_stated)}." if n_stated else "", *cells.ranges())
-
-
-def _limit(voice: Voice, query: Query, result: Result, phrase: Phrase) -> str:
-    """A limit that was reached may hide rows, unless it is said as a ranking: `the 3 oldest`."""
-    limit = query.limit.value if isinstance(query.limit, Literal) and not query.percent else None
-    if not isinstance(limit, int) or result.row_count is None:
-        return ""
-    if result.row_count < limit:
-        number = voice.count(result.row_count, "row_count")
-        return f"Only {number} {'was' if result.row_count == 1 else 'were'} found." if query.order else ""
-    is_total = isinstance(query, Select) and not query.group and any(map(aggregates_in, query.outputs))
-    is_said = phrase.is_top or (query.order and (limit == 1 or voice.is_terse))
-    return "" if is_total or is_said else "The limit was reached, so there may be more."

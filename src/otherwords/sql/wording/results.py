@@ -1,8 +1,11 @@
 """The cells of a result in words, and the facts that hold for all of a long one."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime, time
+from decimal import Decimal
 from itertools import pairwise
 from typing import Any
 
@@ -22,6 +25,9 @@ MAX_CELLS = 30
 N_EXAMPLES = 3
 _MAX_RANGES = 2
 _MANY_NULLS = 3
+_NUMBER = re.compile(r"-?(0|[1-9]\d{0,99})(\.\d{1,99})?")
+_DAY = re.compile(r"start of (year|quarter|month|week|day).*")
+_DATE_PART = re.compile(r"(?:start of )?(year|quarter|month|week|day|date|hour|weekday number)(?: of)?")
 
 
 @dataclass
@@ -29,6 +35,9 @@ class Heading:
     label: str
     entry: ColumnEntry
     is_measure: bool = False
+    is_number: bool = False
+    """Whether its values are numbers even if they come as text, as many drivers and JSON writers send them."""
+    is_day: bool = False
 
 
 class Cells:
@@ -42,7 +51,7 @@ class Cells:
             is_one = select is query
             self.headings = [
                 self._heading(term if is_one else None, label)
-                for term, label in zip(terms, labels, strict=True)
+                for term, label in zip(terms, _shortened(terms, labels), strict=True)
             ]
         else:
             self.headings = [self._named(name, select) for name in _column_names(result, select)]
@@ -54,7 +63,11 @@ class Cells:
             if inner and quantities.as_percentage(inner)
             else entry_for(term, self.voice.glossary)
         )
-        return Heading(label, entry, bool(term and aggregates_in(term)))
+        function = getattr(inner, "function", "")
+        is_number = function in ("sum", "avg", "count", "share") or inner is not term or bool(entry.unit)
+        return Heading(
+            label, entry, bool(term and aggregates_in(term)), is_number, bool(_DAY.fullmatch(str(function)))
+        )
 
     def _named(self, name: str, select: Select | None) -> Heading:
         sources = select.sources if select else ()
@@ -70,6 +83,10 @@ class Cells:
 
     def _written(self, value: Any, column: int) -> Written:
         heading = self.headings[column]
+        if heading.is_number and isinstance(value, str) and _NUMBER.fullmatch(value):
+            value = Decimal(value)
+        elif isinstance(value, datetime) and value.time() == time() and (heading.is_day or not value.tzinfo):
+            value = value.date()
         return write(value, heading.entry, is_label=is_label(heading.label))
 
     def cells(self, row: int) -> list[str]:
@@ -165,6 +182,7 @@ class Cells:
             for column, heading in enumerate(self.headings)
             if not isinstance(first[column], str | bytes | bool | list | dict)
             and not heading.entry.values
+            and not heading.label.startswith(("is ", "has "))
             and not (
                 isinstance(first[column], int) and is_label(heading.label) and "year" not in heading.label
             )
@@ -186,6 +204,17 @@ class Cells:
         if low == high:
             return capitalised(f"{name} is {lowest} in every row{missing}.")
         return capitalised(f"{name} range{'s' * (not is_plural(name))} from {lowest} to {highest}{missing}.")
+
+
+def _shortened(terms: list[Term], labels: list[str]) -> list[str]:
+    """Beside its value, `the year of the order date` is just `year`, unless another column would be too."""
+    parts = [_DATE_PART.fullmatch(term.function) if isinstance(term, Call) else None for term in terms]
+    short = [
+        part[1] if part and (" of " in label or label == "value") else label
+        for part, label in zip(parts, labels, strict=True)
+    ]
+    uses = Counter(short)
+    return [name if uses[name] == 1 else label for name, label in zip(short, labels, strict=True)]
 
 
 def _is_star(term: Term) -> bool:

@@ -101,6 +101,8 @@ class Stage:
         self.details: list[Section] = []
         self.defined: dict[Term, str] = {}
         """Terms that have been given a name."""
+        self.tidied: dict[Term, str] = {}
+        """Short names for outputs that only round an aggregate, or fill in its NULL."""
         self.nouns = {source: self._noun(source) for source in select.sources}
         self._tell_apart()
 
@@ -154,7 +156,7 @@ class Stage:
             if is_telling(source.alias) and singular(alias) != shared.one:
                 which = alias
                 shared = shared if source.step else table_noun(source, self.voice.glossary)
-            elif place == 0:
+            elif place == 0 and (uses[shared] == 2 or not source.step):
                 continue
             else:
                 which = (
@@ -187,6 +189,8 @@ class Stage:
         ends = leaves if len(leaves) > 1 else [s for s in self.nouns if s not in self.joins.absent]
         if len(ends) > 3:
             return noun("joined row")
+        if len(ends) == 2 and ends[0].name == ends[1].name and self.nouns[ends[1]].one.startswith("other "):
+            return Noun(f"pair of {self.nouns[ends[0]].many}", f"pairs of {self.nouns[ends[0]].many}")
         names = "–".join(
             self.nouns[source].one.removesuffix(" row").removesuffix(" record") for source in ends
         )
@@ -259,6 +263,8 @@ class Stage:
     def own_name(self, column: Column) -> str:
         """A name for use beside its source's noun: `the name of the singer`, not `the singer name`."""
         name, source = self.name(column, column.source), column.source
+        if source and source.step:
+            return name
         owner = self.noun(source).one
         rest = name.removeprefix(f"{owner if name.startswith(owner) else owner.rpartition(' ')[2]} ")
         keys = source.table.foreign_keys if source and source.table else ()

@@ -11,9 +11,11 @@ from otherwords.sql.glossary import ColumnEntry
 from otherwords.sql.result import Hidden
 
 MAX_TEXT = 200
+_MAX_EXPONENT = 100_000
 _CURRENCY_SIGNS = ("$", "€", "£", "¥", "₹", "₩", "R$")
 _EXACT = Context(prec=400, rounding=ROUND_HALF_UP)
 _FLOAT_DIGITS = 15
+_SPANS = {"day": 86_400, "hour": 3600, "minute": 60}
 _PLAIN = re.compile(r"[\w(#$+-](?:(?!\b(?:and|or)\b)[^,;\"])*(?<![\s.:!?])")
 _LOOKS_SPECIAL = {"null", "none", "nan", "true", "false", "no value", "missing"}
 
@@ -51,11 +53,29 @@ def write(
         return Written(f"{len(value):,} byte{'s' * (len(value) != 1)}", after=" of binary data")
     if isinstance(value, datetime.datetime):
         return Written(value.isoformat(" "))
+    if isinstance(value, datetime.timedelta):
+        amount, unit = in_largest_unit(value)
+        return _number(amount, unit + "s" * (amount != 1), exact=False, is_label=False)
     if isinstance(value, list | tuple | dict):
-        value = json.dumps(value, ensure_ascii=False, default=str, skipkeys=True)
+        value = json.dumps(value, ensure_ascii=False, default=_for_json, skipkeys=True)
         return _text(value, quote=False, exact=exact)
     text = str(value)
     return _text(text, quote=isinstance(value, str) and (quote or not is_plain(text)), exact=exact)
+
+
+def _for_json(value: Any) -> float | str:
+    return float(value) if isinstance(value, Decimal) and Decimal(repr(float(value))) == value else str(value)
+
+
+def in_largest_unit(span: datetime.timedelta) -> tuple[float, str]:
+    """In the largest unit of which it has at least two.
+
+    >>> in_largest_unit(datetime.timedelta(days=1, hours=22))
+    (46.0, 'hour')
+    """
+    seconds = span.total_seconds()
+    unit, size = next((pair for pair in _SPANS.items() if abs(seconds) >= 2 * pair[1]), ("second", 1))
+    return seconds / size, unit
 
 
 def is_plain(text: str) -> bool:
@@ -88,6 +108,8 @@ def _number(
             if number.is_nan()
             else Written(f"{'minus ' * (number < 0)}infinity")
         )
+    if abs(number.adjusted()) > _MAX_EXPONENT:
+        return _text(str(number), quote=False, exact=False)
     shown = number if exact else _rounded(number)
     # A float's last digits are noise, so dropping them is no rounding.
     noise = abs(number) * Decimal("1e-12") if isinstance(value, float) else 0

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from otherwords.sql.glossary import ColumnEntry, Glossary
 from otherwords.sql.meaning.statements import Step
+from otherwords.sql.meaning.terms import Term
 from otherwords.sql.schema import Schema
 from otherwords.sql.wording.ranker import Ranker
 from otherwords.sql.wording.values import Written, write
@@ -49,6 +50,8 @@ class Voice:
     mentions: list[Mention] = field(default_factory=list)
     sections: list[Section] = field(default_factory=list)
     step_names: dict[Step, str] = field(default_factory=dict)
+    rankings: dict[Term, str] = field(default_factory=dict)
+    """For each window that has been said, what it is by and within."""
     _taken: dict[str, int] = field(default_factory=dict)
 
     def pick(self, point: str, *options: str, cues: Iterable[str] = ()) -> str:
