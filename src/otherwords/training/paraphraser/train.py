@@ -31,6 +31,8 @@ logger = logging.getLogger(__name__)
 
 Kind = Literal["phrase", "neural"]
 
+COUNTS = "variant_pairs", "identity_copies", "table_pairs"  # in model.json, under `data`
+
 _MAX_VARIANTS = {"phrase": 30, "neural": 75}  # the paper's
 _MAX_PAIRS = {"phrase": 1_000_000, "neural": 200_000}
 _MAX_TABLE_PAIRS = {"phrase": 200_000, "neural": 20_000}
@@ -127,7 +129,7 @@ def _read(
         )
     # A word that only the table knows could otherwise never be left as it is.
     copies = list(dict.fromkeys([*copies, *(pair.source for pair in table)]))
-    counts = {"variant_pairs": len(variants), "identity_copies": len(copies), "table_pairs": len(table)}
+    counts = dict(zip(COUNTS, map(len, (variants, copies, table)), strict=True))
     logger.info("Training on %s.", ", ".join(f"{n:,} {name.replace('_', ' ')}" for name, n in counts.items()))
     corpora = [*found.corpora, *({"name": Path(name).name, "form": "sentences"} for name in identity)]
     summary = {"corpora": corpora, **limits, **counts}
