@@ -51,6 +51,8 @@ def main(arguments: list[str] | None = None) -> None:
         _fail(str(error))
     except OSError as error:
         _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error.strerror or error))
+    except MemoryError:
+        _fail("out of memory. Use less data at a time, fewer threads, or a larger machine.")
     finally:
         logger.removeHandler(handler)
 

@@ -54,3 +54,5 @@ def write_pairs(blocks: Iterable[Block], outputs: Sequence[str]) -> None:
 
         writer = stack.enter_context(ThreadPoolExecutor(1))  # so that the disk does not hold up reading
         deque(bounded_map(writer, write, blocks, in_flight=4), maxlen=0)
+        for stream in streams:  # a full disk must show before either side takes its place
+            stream.flush()

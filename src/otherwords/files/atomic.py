@@ -1,18 +1,21 @@
 """Writing under a temporary name and renaming on success, so that nothing half-written looks finished."""
 
+import errno
 import gzip
 import io
 import os
-import secrets
 import shutil
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import BinaryIO, TextIO, cast
 
 from otherwords.errors import InputError
 from otherwords.files.lines import StrPath
+from otherwords.files.scratch import NEW, OLD, scratch
+
+_NO_ROOM = errno.ENOSPC, errno.EDQUOT, errno.EFBIG
 
 
 def refuse_overwriting(output: StrPath | None, inputs: Iterable[StrPath | None]) -> None:
@@ -26,12 +29,23 @@ def refuse_overwriting(output: StrPath | None, inputs: Iterable[StrPath | None])
             raise InputError(f"writing here would overwrite the input {path}. Choose another output.", output)
 
 
-def _beside(path: Path, ending: str) -> Path:
-    return path.with_name(f".{path.name[:100]}.{secrets.token_hex(4)}.{ending}")
-
-
-def _cannot_write(path: StrPath, error: OSError) -> InputError:
-    return InputError(f"cannot be written: {error.strerror}. Choose another output.", path)
+@contextmanager
+def _making(path: StrPath, make: Callable[[Path], None]) -> Iterator[tuple[Path, Path]]:
+    """A scratch path, and the real one that it stands for. Errors name `path`."""
+    final = Path(path).resolve()
+    with ExitStack() as stack:
+        try:
+            partial = stack.enter_context(scratch(final, make))
+        except OSError as error:
+            raise InputError(f"cannot be written: {error.strerror}. Choose another output.", path) from None
+        try:
+            yield partial, final
+        except OSError as error:
+            if error.errno in _NO_ROOM:
+                raise OSError(
+                    error.errno, f"{error.strerror}. Make room, and run it again.", str(path)
+                ) from None
+            raise
 
 
 @contextmanager
@@ -40,23 +54,14 @@ def _replacing(path: Path) -> Iterator[BinaryIO]:
         with path.open("wb") as stream:
             yield stream
         return
-    final = path.resolve()
-    partial = _beside(final, "partial")
-    try:
-        final.parent.mkdir(parents=True, exist_ok=True)
-        stream = partial.open("xb")
-    except OSError as error:
-        raise _cannot_write(path, error) from None
-    try:
-        with stream:
+    with _making(path, Path.touch) as (partial, final):
+        with partial.open("wb") as stream:
             if final.exists():
                 shutil.copymode(final, partial)
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
         partial.replace(final)
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 @contextmanager
@@ -88,17 +93,9 @@ def write_text(path: StrPath) -> Iterator[TextIO]:
 @contextmanager
 def write_folder(path: StrPath) -> Iterator[Path]:
     """An empty folder that takes the place of `path` if the block succeeds."""
-    final = Path(path).resolve()
-    partial, old = _beside(final, "partial"), _beside(final, "old")
-    try:
-        partial.mkdir(parents=True)
-    except OSError as error:
-        raise _cannot_write(path, error) from None
-    try:
-        yield partial
+    with _making(path, Path.mkdir) as (partial, final):
+        (partial / NEW).mkdir()
+        yield partial / NEW
         if final.exists():
-            final.rename(old)
-        partial.rename(final)
-        shutil.rmtree(old, ignore_errors=True)
-    finally:
-        shutil.rmtree(partial, ignore_errors=True)
+            final.rename(partial / OLD)
+        (partial / NEW).rename(final)

@@ -6,10 +6,11 @@ Each file's size and hash are checked on opening, because kernels index these ar
 import hashlib
 import json
 import shutil
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 import xxhash
@@ -44,6 +45,14 @@ class ModelFolder:
             raise ModelError(f"has no {name}. {_REMEDY}", self.path)
         return self.path / name
 
+    def require(self, **tests: Callable[[Any], object]) -> None:
+        """`model.json` has no hash, so each kind of model tests the fields that it relies on."""
+        for name, holds in tests.items():
+            with suppress(AttributeError, KeyError, TypeError, ValueError):
+                if holds(self.manifest[name]):
+                    continue
+            raise ModelError(f'has a missing or wrong "{name}". {_REMEDY}', self.path / MANIFEST)
+
 
 @dataclass(frozen=True)
 class ModelWriter:
@@ -55,7 +64,9 @@ class ModelWriter:
     def array(self, name: str, array: "NDArray[Any]") -> None:
         import numpy as np
 
-        np.save(self.file(f"{name}.npy"), array, allow_pickle=False)
+        with self.file(f"{name}.npy").open("wb") as stream:
+            # Given a real file, NumPy writes past Python, and its error for a full disk has no cause.
+            np.save(SimpleNamespace(write=stream.write), array, allow_pickle=False)
 
     def words(self, name: str, words: Iterable[str]) -> None:
         self.file(f"{name}.txt").write_bytes("".join(f"{word}\n" for word in words).encode())
@@ -74,7 +85,12 @@ def check_replaceable(path: StrPath) -> None:
         return
     if not (folder / MANIFEST).is_file():
         raise ModelError("exists and is not a model folder. Choose a new name for the model.", path)
-    read_manifest(path)
+    try:
+        read_manifest(path)
+    except ModelError:
+        raise ModelError(
+            f"has a {MANIFEST} that is damaged or not ours. Delete the folder, or choose a new name.", path
+        ) from None
 
 
 @contextmanager
@@ -99,7 +115,7 @@ def read_manifest(path: StrPath) -> dict[str, Any]:
         raise ModelError(f"{problem}. Pass the folder that `otherwords train` wrote.", path)
     try:
         manifest = json.loads(file.read_text("utf-8-sig"))
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise ModelError(f"is damaged ({error}). {_REMEDY}", file) from None
     required = {"kind": str, "version": int, "files": dict}
     if not isinstance(manifest, dict) or not all(isinstance(manifest.get(k), t) for k, t in required.items()):

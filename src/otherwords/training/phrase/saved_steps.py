@@ -1,6 +1,7 @@
 """Results of training steps, on disk: a killed run resumes from them, and meanwhile they take no memory."""
 
 import logging
+import shutil
 from collections.abc import Callable, Sequence
 from importlib.metadata import version
 from pathlib import Path
@@ -35,6 +36,7 @@ class SavedSteps:
             saved = open_model(path, _KIND, _VERSION)
             logger.info("Resuming with the %s of an unfinished run.", name)
         except ModelError:
+            shutil.rmtree(path, ignore_errors=True)
             arrays = compute()
             with write_model(path, _KIND, _VERSION) as writer:
                 for number, array in enumerate(arrays):
