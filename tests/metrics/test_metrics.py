@@ -78,3 +78,7 @@ def test_the_bootstrap_of_a_mean_agrees_with_the_normal_approximation(rng, gain)
 def test_a_system_does_not_differ_from_itself(rng):
     score = mean_of(rng.random(20))
     assert paired_bootstrap(score, score)[1:] == (0, (0, 0), 1)
+
+
+def test_one_reference_needs_no_list():
+    assert bleu(["O gato dorme no sofá."], ["O gato dorme no sofá."]).value == pytest.approx(100)

@@ -3,11 +3,13 @@
 An empty line or an empty side keeps its place, so the nth pair is the nth line.
 """
 
+import logging
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
+from pathlib import Path
 from string import whitespace
 from typing import Literal, NamedTuple
 
@@ -19,6 +21,8 @@ from otherwords.files.lines import StrPath, decode, decode_blocks, open_bytes, r
 from otherwords.files.staple import WeightedSet, looks_like_staple, parse_staple
 from otherwords.files.tmx import parse_tmx
 
+logger = logging.getLogger(__name__)
+
 CORPUS_HELP = "A TSV, TMX or STAPLE file, two aligned files as SOURCE,TARGET, or a folder of corpora."
 
 HEADING_LINES = 6  # a header row is looked for this far down
@@ -29,7 +33,7 @@ _ROLES = re.compile(
     r"(source|src|original|prompt)([ _]text)?\t(target|tgt|trg|translation|reference)([ _]text)?"
 )
 _NOT_TEXT = re.compile(r".*\.(csv|jsonl?|xlsx)(\.gz)?", re.IGNORECASE)
-_QUOTED_ROW = re.compile(r'".*"\t".*"')
+_QUOTED_ROW = re.compile(r'"[^\t]*"\t".*"')
 _XML_START = re.compile(rb"(\xef\xbb\xbf)?\s*<(\?xml|tmx|!DOCTYPE tmx)")
 
 
@@ -113,6 +117,24 @@ def read_sentences(name: StrPath, source: str | None = None, target: str | None 
 def _possible_sentences(line: str) -> list[str]:
     """A list of `id|prompt` lines cannot be told from sentences with a bar, so it is read both ways."""
     return [*line.split("\t"), *line.split("|")] if "|" in line else line.split("\t")
+
+
+def warn_if_parallel(path: StrPath) -> None:
+    """For a file that should have the sentences of one language. A pipe cannot be looked at first."""
+    if not Path(path).is_file():
+        return
+    lines = decode(next(read_byte_blocks(path, 1 << 14), b""), path).split("\n")[:-1]
+    if has_columns(lines) or looks_like_staple(lines):
+        logger.warning(
+            "%s looks like a parallel corpus, but each whole line is taken as a sentence. "
+            "Give one side alone, as from `cut -f1`.",
+            path,
+        )
+
+
+def has_columns(lines: Iterable[str]) -> bool:
+    filled = list(filter(None, map(str.strip, lines)))
+    return 2 * sum("\t" in line for line in filled) > len(filled)
 
 
 def open_corpus(path: str) -> tuple[Form, Iterator[bytes]]:

@@ -11,6 +11,7 @@ from typing import Literal
 from otherwords import progress
 from otherwords.errors import InputError
 from otherwords.files.atomic import write_text
+from otherwords.files.corpus import warn_if_parallel
 from otherwords.files.jsonl import write_record
 from otherwords.files.lines import StrPath, read_line_blocks
 from otherwords.translator import Candidate, Translator
@@ -26,6 +27,7 @@ def translate_file(
     """Streams: lines from a pipe are answered as they arrive."""
     if form == "text" and n > 1:
         raise InputError("--format text has one line for each input line. Use jsonl or moses with --nbest.")
+    warn_if_parallel(input)
     batch_size, number = min(_BATCH_LINES, 1 + _BATCH_CANDIDATES // n), 0
     with write_text(output) as stream, _progress(input, output) as advance:
         for block in read_line_blocks(input):

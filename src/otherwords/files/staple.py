@@ -1,6 +1,5 @@
 """STAPLE files: blocks of `id|prompt`, then `translation|weight` lines (predictions have no weights)."""
 
-import math
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -9,10 +8,11 @@ from typing import TextIO
 from otherwords.errors import InputError
 from otherwords.files.lines import StrPath, read_lines
 
+_MAX_WEIGHT = 1e100  # so that sums stay finite
 _HEADER = re.compile(r"([^|\t]+)\|(.*)")
 _OFFICIAL_HEADER = re.compile(r"prompt_[0-9a-f]{32}\|")
-_PLAINLY_AN_ID = re.compile(r"[\w.:-]*[\d_][\w.:-]*\|")
-_WEIGHTED = re.compile(r"(.*)\|\s*([-+]?(?:\d+[.,]?\d*|\.\d+)(?:[eE][-+]?\d+)?)")
+_PLAINLY_AN_ID = re.compile(r"(?=[\w.:-]*?[\d_])[\w.:-]*+\|")
+_WEIGHTED = re.compile(r"(.*)\|\s*([-+]?(?:\d++[.,]?\d*+|\.\d++)(?:[eE][-+]?\d+)?)")
 
 
 @dataclass
@@ -100,7 +100,7 @@ def _add_translation(block: WeightedSet, line: str, path: StrPath, number: int) 
         block.weighted = weighted is not None
     if not block.weighted:
         block.translations.append((line, 1.0))
-    elif weighted is None or not 0 <= _weight(weighted[2]) < math.inf:
+    elif weighted is None or not 0 <= _weight(weighted[2]) <= _MAX_WEIGHT:
         raise InputError(
             "expected `translation|weight`, with a weight of 0 or more. If a new prompt starts here, "
             "put a blank line above it.",

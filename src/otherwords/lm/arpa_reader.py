@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import reduce
 from itertools import groupby
+from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -17,9 +18,9 @@ from otherwords.lm.ngrams import MARKERS, MAX_ORDER, NGrams, unescape_marker
 from otherwords.text.hashing import HashIndex, first_sights, hash_words, join_hashes, words_at
 
 _HEADING = re.compile(rb"\\(data\\|end\\|\d+-grams:)[ \t\r]*\n")
-_COUNT = re.compile(rb"ngram\s+(\d+)\s*=\s*(\d+)")
+_COUNT = re.compile(rb"ngram\s+(\d+)\s*=\s*(\d{1,18})")
 _LOG10_OF_ZERO = -100.0  # what KenLM gives <unk> in a model that lacks it
-_MOST_RESERVED = 1 << 26  # on the header's word alone
+_FEWEST_BYTES = 8  # of an n-gram, even gzipped: a header is believed only so far
 _REMEDY = "Copy or build the model again."
 
 
@@ -50,7 +51,9 @@ def read_arpa(path: StrPath) -> tuple[NGrams, list[str]]:
     counts = [int(count) for piece in section("data\\") for _, count in _COUNT.findall(piece.lines)]
     if not 1 <= len(counts) <= MAX_ORDER:
         raise ModelError(f"lists {len(counts)} orders. Pass an ARPA file with 1 to {MAX_ORDER}.", path)
-    builder = _Builder(path, sum(counts))
+    builder = _Builder(
+        path, min(sum(counts), Path(path).stat().st_size // _FEWEST_BYTES if Path(path).is_file() else 0)
+    )
     for length, count in enumerate(counts, 1):
         pieces = section(f"{length}-grams:")
         n_read = builder.add_unigrams(pieces) if length == 1 else builder.add_ngrams(pieces, length)
@@ -80,7 +83,7 @@ class _Builder:
         self.words: list[str] = []
         self._path = path
         self._nodes = HashIndex()  # numbers n-grams as NGrams does
-        self._nodes.reserve(min(n_ngrams + 2, _MOST_RESERVED))
+        self._nodes.reserve(n_ngrams + 2)
         self._starts = [0, 1]
         self._columns: list[tuple[NDArray[np.generic], ...]] = []  # as in NGrams
 

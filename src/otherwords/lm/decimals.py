@@ -38,7 +38,8 @@ def parse_decimals(block: bytes, starts: NDArray[np.int32]) -> NDArray[np.float3
     values = np.empty(len(starts), np.float32)
     _parse_plain(np.frombuffer(block, np.uint8), starts, values)
     unusual = np.flatnonzero(np.isnan(values))
-    values[unusual] = [_float_or_nan(word) for word in words_at(block, starts[unusual])]
+    with np.errstate(over="ignore"):  # too large for float32 is infinite
+        values[unusual] = [_float_or_nan(word) for word in words_at(block, starts[unusual])]
     return values
 
 

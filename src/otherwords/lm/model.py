@@ -8,9 +8,9 @@ from itertools import repeat
 import numpy as np
 from numpy.typing import NDArray
 
-from otherwords.errors import ModelError
 from otherwords.files.model_folder import ModelFolder, ModelWriter
 from otherwords.kernel import kernel
+from otherwords.lm.ngrams import MAX_ORDER
 from otherwords.lm.tables import NO_CONTEXT, Tables, prefetch_step, step, tables_of
 from otherwords.text.vocabulary import Sentences
 
@@ -51,9 +51,8 @@ class LanguageModel:
 
     @classmethod
     def load(cls, folder: ModelFolder, name: str) -> "LanguageModel":
-        order = folder.manifest.get("orders", {}).get(name)
-        if order is None:
-            raise ModelError(f"lists no language model {name!r}. Copy or train the model again.", folder.path)
+        folder.require(orders=lambda orders: orders[name] in range(1, MAX_ORDER + 1))
+        order = folder.manifest["orders"][name]
         return cls(load_tables(folder, name), folder.words(f"{name}.words"), order)
 
 

@@ -42,7 +42,7 @@ class Totals:
     @property
     def perplexity(self) -> float | None:
         """Over every word, unknown ones too, and each end of sentence."""
-        return 10 ** (-self.log10p / (self.words + self.sentences)) if self.sentences else None
+        return 10 ** min(-self.log10p / (self.words + self.sentences), 308) if self.sentences else None
 
     def as_dict(self) -> dict[str, Any]:
         return {**vars(self), "perplexity": self.perplexity}

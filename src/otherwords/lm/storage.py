@@ -5,6 +5,7 @@ from pathlib import Path
 
 from otherwords.errors import InputError
 from otherwords.files.atomic import write_bytes
+from otherwords.files.corpus import warn_if_parallel
 from otherwords.files.lines import StrPath
 from otherwords.files.model_folder import MANIFEST, check_replaceable, open_model, read_manifest, write_model
 from otherwords.lm.arpa_reader import read_arpa
@@ -66,6 +67,8 @@ def _ngrams_from(inputs: Sequence[StrPath], order: int, threads: int | None) -> 
             raise InputError("is an ARPA file, which cannot be mixed with other inputs. Pass it alone.", arpa)
         with step("Reading the ARPA file"):
             return read_arpa(arpa)
+    for path in inputs:
+        warn_if_parallel(path)
     with step("Reading the text"):
         sentences, words = read_sentence_ids(inputs, threads)
     if not words:

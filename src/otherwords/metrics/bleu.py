@@ -8,9 +8,10 @@ from sacrebleu.metrics.base import Metric
 from sacrebleu.metrics.bleu import BLEU
 from sacrebleu.metrics.chrf import CHRF
 
+from otherwords.errors import InputError
 from otherwords.metrics.score import Score, Statistics
 
-References = Sequence[Sequence[str]]  # for each sentence, one or more
+References = Sequence[str | Sequence[str]]  # for each sentence, one or several
 
 
 def bleu(
@@ -30,8 +31,14 @@ def chrf(references: References, predicted: Sequence[str], lowercase: bool = Fal
 
 
 def _score(label: str, metric: Metric, references: References, predicted: Sequence[str]) -> Score:
-    if not predicted or len(references) != len(predicted) or not all(references):
-        raise ValueError("need one or more predictions, each with one or more references")
+    references = [[own] if isinstance(own, str) else own for own in references]
+    if (
+        isinstance(predicted, str)
+        or not predicted
+        or len(references) != len(predicted)
+        or not all(references)
+    ):
+        raise InputError("need a list of predictions, and for each its reference or a list of references.")
 
     # sacreBLEU has no public way to sentence statistics; its own significance tests use these two methods.
     def formula(sums: Statistics) -> float:

@@ -11,6 +11,7 @@ from otherwords.errors import InputError
 from otherwords.files.corpus import (
     Corpus,
     find_corpora,
+    has_columns,
     open_corpus,
     pairs_of,
     parse_corpus,
@@ -24,6 +25,7 @@ from otherwords.metrics.bleu import bleu, chrf
 from otherwords.metrics.pairing import by_id, by_line, need_items, without_blank_end
 from otherwords.metrics.report import Report
 from otherwords.metrics.staple_files import checked_gold
+from otherwords.plurals import counted
 
 _log = logging.getLogger(__name__)
 _TABLE_NAME = re.compile(r"\.[ct]sv(\.gz)?$", re.IGNORECASE)
@@ -53,7 +55,7 @@ def score_translations(
         more = _read_gold(name, settings).references
         if len(more) < len(gold.references) or any(more[len(gold.references) :]):
             raise InputError(
-                f"has {len(more)} lines, but {gold_names[0]} has {len(gold.references)}. "
+                f"has {counted(len(more), 'line')}, but {gold_names[0]} has {len(gold.references):,}. "
                 "Give each sentence a line, blank where it has no further reference.",
                 name,
             )
@@ -76,7 +78,7 @@ def _report(gold: _Gold, gold_name: str, path: StrPath, settings: Settings) -> R
         lines = by_id(firsts, path, gold.ids, "") if gold.ids else list(firsts.values())
     elif lines and lines[0].startswith('{"'):
         lines = _texts(lines, path)
-    elif _has_columns(lines):
+    elif has_columns(lines):
         raise InputError("has columns. Give the translations alone, and name the gold file first.", path)
     references = references[: len(without_blank_end(["".join(own) for own in references], keep=len(lines)))]
     predicted = by_line(lines, path, len(references), gold_name)
@@ -122,7 +124,7 @@ def _read_gold(name: str, settings: Settings) -> _Gold:
         sets = checked_gold(parse_staple(lines, name), name)
         references = [[text for text, _ in block.heaviest(settings.heaviest)] for block in sets]
         return _Gold(references, [block.id for block in sets])
-    if _has_columns(lines):
+    if has_columns(lines):
         return _columns(lines, corpus)
     if any(lines) and (_TABLE_NAME.search(name) or lines[0].startswith('{"')):
         raise InputError(
@@ -131,11 +133,6 @@ def _read_gold(name: str, settings: Settings) -> _Gold:
             name,
         )
     return _one_each(lines)
-
-
-def _has_columns(lines: list[str]) -> bool:
-    filled = list(filter(None, map(str.strip, lines)))
-    return 2 * sum("\t" in line for line in filled) > len(filled)
 
 
 def _one_each(texts: list[str]) -> _Gold:

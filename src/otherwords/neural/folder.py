@@ -7,8 +7,10 @@ weights-N.safetensors   one for each member of the ensemble, or just one
 int8/           a single Transformer again, for CTranslate2
 """
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from otherwords.errors import ModelError
 from otherwords.files.lines import StrPath
@@ -16,8 +18,10 @@ from otherwords.files.model_folder import ModelFolder, open_model
 from otherwords.neural.codec import SubwordCodec
 from otherwords.neural.engine import Engine, Search
 from otherwords.neural.extras import require_train_extra
+from otherwords.neural.shape import MAX_POSITIONS, Shape
 from otherwords.neural.spans import WordCounts
 from otherwords.neural.translator import Cutting, NeuralTranslator
+from otherwords.text.languages import language_tag
 from otherwords.text.subwords import END, Subwords
 
 KIND, VERSION = "neural", 1
@@ -25,7 +29,26 @@ BUILTIN = Path(__file__).parent / "builtin"
 
 
 def open_folder(path: StrPath) -> ModelFolder:
-    return open_model(BUILTIN if path == "builtin" else path, KIND, VERSION)
+    folder = open_model(BUILTIN if path == "builtin" else path, KIND, VERSION)
+    folder.require(
+        source=language_tag,
+        target=language_tag,
+        text=lambda text: text in ("prose", "verbatim", "words"),
+        growth=lambda growth: 0 < growth < math.inf,
+        piece_tokens=lambda tokens: isinstance(tokens, int) and 0 < tokens < MAX_POSITIONS,
+        shape=lambda shape: _is_as_trained(shape, folder),
+        members=lambda names: (
+            names and all(name.endswith(".safetensors") and folder.file(name) for name in names)
+        ),
+    )
+    return folder
+
+
+def _is_as_trained(shape: dict[str, Any], folder: ModelFolder) -> bool:
+    """The settings repeat the shape, but for the vocabulary, which shrinks to fit the corpus."""
+    n_subwords = len(Subwords(folder.file("subwords.model").read_bytes()))
+    trained = shape | folder.manifest.get("settings", {}) | {"vocabulary": n_subwords}
+    return repr(Shape(**shape)) == repr(Shape(**{name: trained[name] for name in shape}))  # 2 is not 2.0
 
 
 def read_codec(folder: ModelFolder) -> SubwordCodec:

@@ -79,7 +79,10 @@ def _check_fields(folder: ModelFolder) -> None:
         texts = [*tags, *(own.get("tasks") or {}).values(), *(own.get("tokens") or {}).values()]
         return all(isinstance(text, str) for text in texts) and ("both_sides" in own or not own.get("tokens"))
 
-    folder.require(tokeniser=is_tokeniser, positions=lambda positions: positions in range(4, 1 << 20))
+    folder.require(
+        tokeniser=is_tokeniser,
+        positions=lambda positions: isinstance(positions, int) and 4 <= positions < 1 << 20,
+    )
     if "prompt" in folder.manifest:
         folder.require(prompt=is_prompt)
     else:

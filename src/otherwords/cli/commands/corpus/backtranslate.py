@@ -42,11 +42,13 @@ def backtranslate(
 ) -> None:
     """Make training pairs from one language's text: its translation, a tab, then the text."""
     from otherwords.files.atomic import refuse_overwriting, write_text
+    from otherwords.files.corpus import warn_if_parallel
     from otherwords.files.lines import read_lines
     from otherwords.models import load
     from otherwords.training.backtranslate import BackTranslator
 
     refuse_overwriting(output, [input])
+    warn_if_parallel(input)
     reverse = load(model, source=source, target=target, threads=threads)
     forward = load(cyclic, source=reverse.target, target=reverse.source, threads=threads) if cyclic else None
     temperature = 1.0 if sample and temperature is None else temperature
