@@ -1,6 +1,6 @@
 """Decoding against Moses and Moses2: one model, one set of weights and the same limits, so scores compare.
 
-The model is ours, without the operation-sequence model, which Moses2 lacks. The peers get it cut down to the
+The model is ours, without its operation-sequence and word-class models. The peers get it cut down to the
 phrases of the input, with the language model built again by lmplz, and their input already tokenised.
 """
 
@@ -56,6 +56,8 @@ def train(bench, path):
         corpus / "tune.staple",
         "--no-clean",
         "--operation-order",
+        0,
+        "--class-order",
         0,
         "--threads",
         bench.threads,

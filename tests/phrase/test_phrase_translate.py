@@ -1,6 +1,7 @@
 """`translate` and the Translator, with a model of the example corpus."""
 
 import json
+import re
 import shutil
 import unicodedata
 
@@ -60,6 +61,17 @@ def test_nbest_lists_are_distinct_ordered_and_add_up(translator):
 )
 def test_unknown_words_numbers_and_symbols_come_out_as_they_went_in(translator, kept):
     assert translator.translate([f"I have {kept} cats."]) == [f"Eu tenho {kept} gatos."]
+
+
+def test_brackets_and_quotations_stay_around_their_words(model):
+    anywhere = ow.load(model).nbest(['I have a blue (red) house and a "big cat".'], 200)[0]
+    assert all(re.search(r"\([^()]+\)", one.text) for one in anywhere)
+
+
+def test_a_corpus_given_as_sentences_is_warned_of(cli, model, tmp_path):
+    (tmp_path / "test.tsv").write_text("I have a cat.\tEu tenho um gato.\n")
+    run = cli("translate", "-m", model, "-i", tmp_path / "test.tsv")
+    assert run.out.count("\n") == 1 and "looks like a parallel corpus" in run.err
 
 
 def test_a_name_that_is_also_a_word_is_not_translated(translator):
@@ -128,7 +140,7 @@ def test_damage_to_any_file_is_found_before_a_kernel_reads_it(model, tmp_path):
         file.write_bytes(whole)
 
 
-@pytest.mark.parametrize("change", [{"max_length": 99}, {"weights": {}}, {"to": None}, {"version": 2}])
+@pytest.mark.parametrize("change", [{"max_length": 99}, {"weights": {}}, {"to": None}, {"version": 3}])
 def test_a_bad_manifest_is_refused(model, tmp_path, change):
     manifest = shutil.copytree(model, tmp_path / "copy") / "model.json"
     manifest.write_text(json.dumps(json.loads(manifest.read_text()) | change))

@@ -22,7 +22,10 @@ from otherwords.text.tokens import Tokenizer
 from otherwords.text.truecase import Truecaser
 from otherwords.text.vocabulary import Vocabulary
 
-KIND, VERSION = "phrase", 1
+KIND, VERSION = (
+    "phrase",
+    2,
+)  # version 2 added the words of unspaced scripts; a model without them is version 1
 
 
 class PhrasePair(NamedTuple):
@@ -90,7 +93,8 @@ def save_model(model: PhraseModel, path: StrPath, **about: Any) -> None:
         "weights": dict(zip(model.feature_names, model.weights.tolist(), strict=True)),
         **about,
     }
-    with write_model(path, KIND, VERSION, **manifest) as writer:
+    version = 2 if lexicon.source_tokenizer.unspaced_words or lexicon.target_tokenizer.unspaced_words else 1
+    with write_model(path, KIND, version, **manifest) as writer:
         for name, array in arrays.table._asdict().items():
             writer.array(f"table.{name}", array)
         for side, tokens, words, tokenizer in (
@@ -100,6 +104,8 @@ def save_model(model: PhraseModel, path: StrPath, **about: Any) -> None:
             writer.array(f"{side}.tokens", tokens)
             writer.words(f"{side}.words", words)
             writer.words(f"{side}.abbreviations", tokenizer.abbreviations)
+            if version > 1:
+                writer.words(f"{side}.unspaced", sorted(tokenizer.unspaced_words))
         writer.array("source.names", lexicon.names)
         lexicon.truecaser.save(writer, "target.cases")
         writer.array("word_maps", arrays.word_maps)
@@ -122,14 +128,19 @@ def load_model(path: StrPath) -> PhraseModel:
         max_length,
     )
     lexicon = Lexicon(
-        Tokenizer(source, folder.words("source.abbreviations")),
-        Tokenizer(target, folder.words("target.abbreviations")),
+        _tokenizer(folder, "source", source),
+        _tokenizer(folder, "target", target),
         Vocabulary(folder.words("source.words")),
         Vocabulary(folder.words("target.words")),
         folder.array("source.names"),
         Truecaser.load(folder, "target.cases", target),
     )
     return PhraseModel(source, target, lexicon, arrays, weights)
+
+
+def _tokenizer(folder: ModelFolder, side: str, language: str) -> Tokenizer:
+    unspaced = folder.words(f"{side}.unspaced") if folder.manifest["version"] > 1 else ()
+    return Tokenizer(language, folder.words(f"{side}.abbreviations"), unspaced)
 
 
 def _editable_settings(

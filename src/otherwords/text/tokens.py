@@ -6,6 +6,7 @@ Words split where sacremoses splits them, with these departures:
 - A symbol that touched its neighbour carries `GLUE` on that side, so detokenising need not guess.
 - A line's last full stop is always a token, and a curly apostrophe inside a word is a straight one.
 - Chinese and Japanese characters are a token each. In those languages no space is kept beside one.
+- Thai, Lao, Khmer and Burmese are cut into the words that `segmenting` learned, if those are given.
 
 Text is tokenised once for each distinct chunk (what lies between spaces), which is what makes it fast.
 """
@@ -20,6 +21,7 @@ import regex
 
 from otherwords.text.languages import base_language
 from otherwords.text.letter_case import letter_case
+from otherwords.text.segmenting import WORD_BREAK, is_unspaced, segment
 
 if TYPE_CHECKING:
     from otherwords.text.vocabulary import Sentences, Vocabulary
@@ -57,9 +59,12 @@ class Tokenizer:
     "Mr. Li isn't in and/or out at 10:30."
     """
 
-    def __init__(self, language: str, abbreviations: Iterable[str] | None = None):
+    def __init__(
+        self, language: str, abbreviations: Iterable[str] | None = None, unspaced_words: Iterable[str] = ()
+    ):
         """`abbreviations` are Moses's non-breaking prefixes; by default, those for the language."""
         self.language = base_language(language)
+        self.unspaced_words = frozenset(unspaced_words)
         self.lower = letter_case(language).lower
         # Whether a space goes between two tokens depends on how many are of an unspaced script.
         self._unspaced_to_join = 1 if self.language in ("ja", "yue", "zh") else 2
@@ -113,7 +118,7 @@ class Tokenizer:
             left = left or (text[:1] == "'" and text[1:2].isalpha())
         elif self.language in _WORDS_BY_LANGUAGE:
             right = right or (text[-1:] == "'" and text[-2:-1].isalpha())
-        return text, left, right, _IS_UNSPACED(text) is not None
+        return text, left, right, bool(_IS_UNSPACED(text) or (self.unspaced_words and is_unspaced(text)))
 
     def _chunk_tokens(self, chunk: str) -> Sequence[str]:
         if _PLAIN_WORD(chunk):
@@ -123,7 +128,7 @@ class Tokenizer:
             chunk = _CONTROLS.sub("", chunk)
         if "’" in chunk:
             chunk = _CURLY_APOSTROPHE.sub("'", chunk)
-        pieces = self._pieces(chunk.replace(GLUE, "■"))
+        pieces = self._split(chunk.replace(GLUE, "■"))
         tokens: list[str] = []
         for piece, after in zip(pieces, [*pieces[1:], following], strict=False):
             if piece[-1] == "." and piece.strip(".") and not self._keeps_stop(piece[:-1], after[:1]):
@@ -131,6 +136,16 @@ class Tokenizer:
                 piece = "."
             self._append_touching(tokens, piece)
         return tokens
+
+    def _split(self, chunk: str) -> list[str]:
+        if not self.unspaced_words:
+            return self._pieces(chunk)
+        pieces = self._pieces(chunk.replace(WORD_BREAK, ""))
+        return [
+            part
+            for piece in pieces
+            for part in ([piece] if "/" in piece else segment(piece, self.unspaced_words))
+        ]
 
     def _keeps_stop(self, word: str, following: str) -> bool:
         if not following:

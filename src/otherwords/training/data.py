@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, compress
+from os import PathLike
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -17,16 +18,14 @@ from otherwords.files.corpus import Corpus, Pair, find_corpora, pairs_of, read_c
 from otherwords.files.lines import StrPath
 from otherwords.files.staple import WeightedSet
 from otherwords.parallel import batched
-from otherwords.text.identify import other_language
+from otherwords.training.direction import is_reversed, swapped
 
 logger = logging.getLogger(__name__)
-
-T = TypeVar("T")
 
 LENIENT = Rules(max_words=200, max_ratio=float("inf"), duplicates=False, copies=False)
 _HELD_OUT_SHARE = 10  # at most one in this many
 _HELD_OUT_WORDS = 3, 30
-_PAIRS_IDENTIFIED = 200
+_DRAWS_FROM_REVERSED_SET = 8
 _VISIBLE = re.compile(r"[^\s\x00-\x1f]")
 
 
@@ -37,6 +36,11 @@ class Data:
     dev: list[WeightedSet]
     summary: dict[str, Any]  # for model.json
     excluded: Sequence[str] = ()  # the sentences that were kept out
+
+
+def listed(names: StrPath | Sequence[StrPath]) -> list[StrPath]:
+    """One name is as good as a list of one."""
+    return [names] if isinstance(names, str | PathLike) else list(names)
 
 
 def input_files(names: Iterable[StrPath | None], source: str, target: str) -> list[str]:
@@ -74,7 +78,7 @@ def read_data(
                     [entry for entry in entries if isinstance(entry, WeightedSet)], set_cleaner
                 )
             name = ",".join(Path(path).name for path in corpus.paths)
-            _warn_of_languages(_spread(pairs, n_pairs) + sample_by_weight(_spread(sets, n_sets), 1), corpus)
+            pairs[n_pairs:], sets[n_sets:] = _oriented(pairs[n_pairs:], sets[n_sets:], corpus)
             corpora.append({"name": name, "pairs": report.kept - kept_before})
     _check(report, lenient=rules == LENIENT)
     logger.info(report.summary())
@@ -82,18 +86,12 @@ def read_data(
     return Data(pairs, sets, dev_sets, summary, excluded)
 
 
-def _spread(items: list[T], start: int) -> list[T]:
-    return items[start :: 1 + (len(items) - start) // _PAIRS_IDENTIFIED]
-
-
-def _warn_of_languages(sample: list[Pair], corpus: Corpus) -> None:
-    """A forgotten `--to`, or swapped columns, would otherwise give a wrong model in silence."""
-    for side, (option, language) in enumerate((("--from", corpus.source), ("--to", corpus.target))):
-        if language and sample and (found := other_language((pair[side] for pair in sample), language)):
-            logger.warning(
-                "The %s side of %s looks like %s, not %s. Check %s and the order of the sides.",
-                *(Pair._fields[side], corpus.name, found, language, option),
-            )
+def _oriented(
+    pairs: list[Pair], sets: list[WeightedSet], corpus: Corpus
+) -> tuple[list[Pair], list[WeightedSet]]:
+    if not is_reversed(pairs + [Pair(one.prompt, one.translations[0][0]) for one in sets], corpus):
+        return pairs, sets
+    return swapped([*pairs, *dict.fromkeys(sample_by_weight(sets, _DRAWS_FROM_REVERSED_SET))]), []
 
 
 def _check(report: Report, lenient: bool) -> None:
@@ -108,9 +106,17 @@ def _check(report: Report, lenient: bool) -> None:
 
 
 def _read_dev(name: StrPath, source: str, target: str) -> list[WeightedSet]:
-    entries = list(chain.from_iterable(map(read_corpus, find_corpora([name], source, target))))
-    sets = [entry for entry in entries if isinstance(entry, WeightedSet) and entry.translations]
-    sets += _grouped(entry for entry in entries if isinstance(entry, Pair) and entry.target.strip())
+    pairs: list[Pair] = []
+    sets: list[WeightedSet] = []
+    for corpus in find_corpora([name], source, target):
+        entries = list(read_corpus(corpus))
+        own_pairs, own_sets = _oriented(
+            [entry for entry in entries if isinstance(entry, Pair)],
+            [entry for entry in entries if isinstance(entry, WeightedSet) and entry.translations],
+            corpus,
+        )
+        pairs, sets = pairs + own_pairs, sets + own_sets
+    sets += _grouped(pair for pair in pairs if pair.target.strip())
     sets = [one for one in sets if _VISIBLE.search(one.prompt)]
     if not sets:
         raise InputError("has no pairs to tune on. Give --dev a parallel corpus or a STAPLE gold file.", name)

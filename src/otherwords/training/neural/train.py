@@ -12,7 +12,7 @@ from otherwords.files.model_folder import MANIFEST, check_replaceable, read_mani
 from otherwords.files.staple import WeightedSet
 from otherwords.neural.extras import require_train_extra
 from otherwords.text.languages import language_tag
-from otherwords.training.data import LENIENT, Data, hold_out, input_files, read_data
+from otherwords.training.data import LENIENT, Data, hold_out, input_files, listed, read_data
 from otherwords.training.neural.settings import given_settings
 
 _HELD_OUT_SENTENCES, _HELD_OUT_SETS = 500, 100
@@ -21,13 +21,13 @@ _DRAWS_PER_SET = 8
 
 
 def train_neural(
-    inputs: Sequence[StrPath],
+    inputs: StrPath | Sequence[StrPath],
     output: StrPath,
     *,
     source: str | None = None,
     target: str | None = None,
     dev: StrPath | None = None,
-    exclude: Sequence[StrPath] = (),
+    exclude: StrPath | Sequence[StrPath] = (),
     base: StrPath | None = None,
     preset: str = "auto",
     settings: Mapping[str, Any] | None = None,
@@ -37,6 +37,7 @@ def train_neural(
     threads: int | None = None,
 ) -> None:
     """Train a model, or fine-tune `base`. Called again after an interruption, it goes on where it was."""
+    inputs, exclude = listed(inputs), listed(exclude)
     usual_source, usual_target = _languages_of(base)
     source, target = language_tag(source or usual_source), language_tag(target or usual_target)
     given = given_settings(preset, settings or {})

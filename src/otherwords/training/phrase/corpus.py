@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from otherwords import progress
 from otherwords.files.corpus import Pair
+from otherwords.text.segmenting import learn_words
 from otherwords.text.tokens import Tokenizer
 from otherwords.text.truecase import Truecaser, lower_case
 from otherwords.text.vocabulary import Sentences, Vocabulary
@@ -23,8 +24,15 @@ class TokenisedCorpus(NamedTuple):
     truecaser: Truecaser  # of the target
 
 
-def tokenise(pairs: Sequence[Pair], source_language: str, target_language: str) -> TokenisedCorpus:
-    tokenizers = Tokenizer(source_language), Tokenizer(target_language)
+def tokenizers_for(pairs: Sequence[Pair], source: str, target: str) -> tuple[Tokenizer, Tokenizer]:
+    return (
+        Tokenizer(source, unspaced_words=learn_words([pair.source for pair in pairs])),
+        Tokenizer(target, unspaced_words=learn_words([pair.target for pair in pairs])),
+    )
+
+
+def tokenise(pairs: Sequence[Pair], tokenizers: tuple[Tokenizer, Tokenizer]) -> TokenisedCorpus:
+    source_language, target_language = (tokenizer.language for tokenizer in tokenizers)
     with progress.step("Tokenising"):
         words = Vocabulary()
         source = tokenizers[0].encode((pair.source for pair in pairs), words)

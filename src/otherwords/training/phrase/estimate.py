@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from otherwords import progress
 from otherwords.align.aligner import align
@@ -14,11 +15,15 @@ from otherwords.phrase.lexicon import Lexicon
 from otherwords.phrase.model import Arrays
 from otherwords.phrase.names import learn_names
 from otherwords.phrase.operations import Tokens, annotate, operation_sequences
+from otherwords.phrase.scorer import MAX_LANGUAGE_MODELS
 from otherwords.phrase.table import build_table
 from otherwords.phrase.verbatim import verbatim_marks
+from otherwords.phrase.word_classes import word_classes
 from otherwords.training.phrase.corpus import TokenisedCorpus
 from otherwords.training.phrase.saved_steps import SavedSteps
 from otherwords.training.phrase.settings import Settings
+
+_FEWEST_WORDS_A_CLASS = 4
 
 
 def estimate_model(
@@ -38,7 +43,10 @@ def estimate_model(
             lambda: [estimate(target, target_words, settings.order, threads).tables.cells],
         )
     lms = [LanguageModel(tables_of(cells), target_words.words, settings.order), *more_language_models]
-    word_maps = np.array([np.append(lm.ids_of(target_words), lm.tables.unknown) for lm in lms], np.int32)
+    models = [(lm.tables, lm.ids_of(target_words)) for lm in lms]
+    if settings.class_order and len(models) < MAX_LANGUAGE_MODELS:
+        models += _class_model(corpus, settings.class_order, steps, threads)
+    word_maps = np.array([np.append(ids, tables.unknown) for tables, ids in models], np.int32)
 
     bitext = make_bitext(source, target, *links)
     same_word = np.fromiter(map(target_words.get, source_words), np.int32, len(source_words))
@@ -50,8 +58,26 @@ def estimate_model(
     table = build_table(bitext, *marks, settings.max_phrase_length, threads)
     return (
         Lexicon(*corpus.tokenizers, source_words, target_words, names, corpus.truecaser),
-        Arrays(table, tokens, [lm.tables for lm in lms], word_maps, operations, settings.max_phrase_length),
+        Arrays(
+            table, tokens, [tables for tables, _ in models], word_maps, operations, settings.max_phrase_length
+        ),
     )
+
+
+def _class_model(
+    corpus: TokenisedCorpus, order: int, steps: SavedSteps, threads: int | None
+) -> list[tuple[Tables, NDArray[np.int32]]]:
+    """The model and each word's class; or none, if the classes would be little fewer than the words."""
+    classes = word_classes(corpus.target.ids, corpus.target_words.words)
+    n_classes = int(classes.max()) + 1
+    if n_classes * _FEWEST_WORDS_A_CLASS > len(classes):
+        return []
+    text = corpus.target._replace(ids=classes[corpus.target.ids])
+    with progress.step("Estimating the word-class model"):
+        [cells] = steps.result(
+            f"{order}-gram word-class model", lambda: [estimate_tables(text, n_classes, order, threads).cells]
+        )
+    return [(tables_of(cells), classes)]
 
 
 def _operation_model(

@@ -19,11 +19,13 @@ class Settings:
     objective: Objective = "bleu"
     rounds: int = 6  # 0 keeps the untuned weights
     clean: bool = True
+    class_order: int = 6  # 0 for no language model of word classes
 
     def __post_init__(self) -> None:
         for name, low, high in (
             ("order", 1, MAX_ORDER),
             ("operation_order", 0, MAX_ORDER),
+            ("class_order", 0, MAX_ORDER),
             ("max_phrase_length", 1, MAX_PHRASE_LENGTH),
             ("draws_per_set", 1, 1000),
             ("rounds", 0, 100),

@@ -7,6 +7,8 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from otherwords import progress
 from otherwords.errors import InputError
 from otherwords.files.atomic import refuse_overwriting
@@ -18,9 +20,10 @@ from otherwords.lm.storage import open_lm
 from otherwords.phrase.features import untuned_weights
 from otherwords.phrase.model import PhraseModel, save_model
 from otherwords.phrase.scorer import MAX_LANGUAGE_MODELS
+from otherwords.plurals import counted
 from otherwords.text.languages import language_tag
-from otherwords.training.data import LENIENT, Data, hold_out, input_files, read_data, sample_by_weight
-from otherwords.training.phrase.corpus import TokenisedCorpus, tokenise
+from otherwords.training.data import LENIENT, Data, hold_out, input_files, listed, read_data, sample_by_weight
+from otherwords.training.phrase.corpus import TokenisedCorpus, tokenise, tokenizers_for
 from otherwords.training.phrase.estimate import estimate_model
 from otherwords.training.phrase.monolingual import monolingual_model
 from otherwords.training.phrase.saved_steps import SavedSteps
@@ -31,25 +34,29 @@ logger = logging.getLogger(__name__)
 
 _HELD_OUT_SENTENCES, _HELD_OUT_SETS = 500, 200
 _FEWEST_TO_TUNE = 50
+_CLASS_MODEL_WEIGHT = 0.2  # before tuning
 _SMALL_CORPUS_PAIRS = 50_000  # up to this size, the held-out slice is worth a second pass
 
 
 def train_phrase(
-    inputs: Sequence[StrPath],
+    inputs: StrPath | Sequence[StrPath],
     output: StrPath,
     *,
     source: str = "en",
     target: str = "pt",
     dev: StrPath | None = None,
-    exclude: Sequence[StrPath] = (),
-    language_models: Sequence[StrPath] = (),
-    monolingual: Sequence[StrPath] = (),
+    exclude: StrPath | Sequence[StrPath] = (),
+    language_models: StrPath | Sequence[StrPath] = (),
+    monolingual: StrPath | Sequence[StrPath] = (),
     licence: str | None = None,
     settings: Settings | None = None,
     threads: int | None = None,
 ) -> None:
     """Write a model folder at `output`. `language_models` and `monolingual` text add language models."""
     source, target, settings = language_tag(source), language_tag(target), settings or Settings()
+    inputs, exclude, language_models, monolingual = map(
+        listed, (inputs, exclude, language_models, monolingual)
+    )
     if len(language_models) + bool(monolingual) >= MAX_LANGUAGE_MODELS:
         raise InputError(
             f"at most {MAX_LANGUAGE_MODELS - 1} language models can be added. Merge their texts."
@@ -88,26 +95,30 @@ def fit_phrase(
     del data
     if monolingual:
         more_language_models += [
-            monolingual_model(monolingual, plan.excluded, target, settings.order, threads)
+            monolingual_model(monolingual, plan.excluded, plan.corpus.tokenizers[1], settings.order, threads)
         ]
 
     def untuned(corpus: TokenisedCorpus) -> PhraseModel:
         lexicon, arrays = estimate_model(
             corpus, settings, more_language_models, SavedSteps(unfinished, corpus), threads
         )
-        return PhraseModel(source, target, lexicon, arrays, untuned_weights(len(arrays.language_models)))
+        weights = untuned_weights(1 + len(more_language_models))
+        of_classes = [_CLASS_MODEL_WEIGHT] * (len(arrays.language_models) - 1 - len(more_language_models))
+        return PhraseModel(source, target, lexicon, arrays, np.append(weights, of_classes))
 
     model = untuned(plan.corpus)
     scores: list[float] = []
     if plan.dev:
         weights, scores = tune(model, plan.dev, settings.objective, settings.rounds, threads)
-        model = replace(untuned(plan.whole) if plan.whole else model, weights=weights)
+        whole = untuned(plan.whole) if plan.whole else model
+        # The slice may bring just enough words for a class model, which was then not tuned.
+        model = replace(whole if len(whole.weights) == len(weights) else model, weights=weights)
     with progress.step("Saving the model"):
         about = {**plan.summary, "licence": licence}
         about |= {"monolingual": [Path(path).name for path in monolingual]} if monolingual else {}
         save_model(model, output, settings=asdict(settings), data=about, tuning=[round(s, 2) for s in scores])
     shutil.rmtree(unfinished, ignore_errors=True)
-    logger.info("Wrote %s, with %s phrase pairs.", output, f"{len(model.arrays.table.entries):,}")
+    logger.info("Wrote %s, with %s.", output, counted(len(model.arrays.table.entries), "phrase pair"))
 
 
 class _Plan(NamedTuple):
@@ -121,8 +132,10 @@ class _Plan(NamedTuple):
 
 
 def _plan(data: Data, source: str, target: str, settings: Settings) -> _Plan:
+    tokenizers = tokenizers_for(data.pairs + sample_by_weight(data.sets, 2), source, target)
+
     def tokenised(part: Data) -> TokenisedCorpus:
-        return tokenise(part.pairs + sample_by_weight(part.sets, settings.draws_per_set), source, target)
+        return tokenise(part.pairs + sample_by_weight(part.sets, settings.draws_per_set), tokenizers)
 
     if settings.rounds and 0 < len(data.dev) < _FEWEST_TO_TUNE:
         logger.warning("--dev is so small that tuning on it may do harm. Give more, or pass --rounds 0.")

@@ -38,6 +38,9 @@ def phrase(
     operation_order: Annotated[
         int, typer.Option(metavar="N", help="Of the operation-sequence model; 0 for none.")
     ] = 5,
+    class_order: Annotated[
+        int, typer.Option(metavar="N", help="Of the language model of word classes; 0 for none.")
+    ] = 6,
     max_phrase_length: Annotated[int, typer.Option(metavar="N", help="In tokens, on either side.")] = 7,
     draws_per_set: Annotated[
         int, typer.Option(metavar="N", help="Pairs drawn by weight from a STAPLE set.")
@@ -60,6 +63,8 @@ def phrase(
         language_models=lm or (),
         monolingual=monolingual or (),
         licence=licence,
-        settings=Settings(order, operation_order, max_phrase_length, draws_per_set, objective, rounds, clean),
+        settings=Settings(
+            order, operation_order, max_phrase_length, draws_per_set, objective, rounds, clean, class_order
+        ),
         threads=threads,
     )
