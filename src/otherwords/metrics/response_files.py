@@ -1,32 +1,39 @@
 """Scoring SQL responses: JSONL records, matched by id, or plain lines."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from otherwords.errors import InputError
-from otherwords.files.jsonl import parse_jsonl
+from otherwords.files.jsonl import Record, parse_jsonl
 from otherwords.files.lines import StrPath, read_lines
 from otherwords.metrics.bleu import bleu, chrf
 from otherwords.metrics.pairing import by_id, by_line, need_items, without_blank_end
 from otherwords.metrics.report import Report
+from otherwords.metrics.score import Score
 
 _log = logging.getLogger(__name__)
+
+# Further scores, from the gold's records and a text for each.
+Judge = Callable[[Sequence[Record], Sequence[str]], list[Score]]
 
 
 class _Responses(NamedTuple):
     texts: list[str]
     ids: list[str] | None  # if every record has its own
+    records: Sequence[Record] = ()
 
 
-def score_responses(gold_path: StrPath, systems: Sequence[StrPath]) -> list[Report]:
+def score_responses(
+    gold_path: StrPath, systems: Sequence[StrPath], judge: Judge | None = None
+) -> list[Report]:
     """A report for each file in `systems`: BLEU on 13a tokens and chrF, both lower-cased."""
     gold = _read(gold_path, ("response", "text"), may_fail=False)
     need_items(len(without_blank_end(gold.texts)), gold_path)
-    return [_report(gold, gold_path, path) for path in systems]
+    return [_report(gold, gold_path, path, judge) for path in systems]
 
 
-def _report(gold: _Responses, gold_path: StrPath, path: StrPath) -> Report:
+def _report(gold: _Responses, gold_path: StrPath, path: StrPath, judge: Judge | None) -> Report:
     found = _read(path, ("text", "response"), may_fail=True)
     references = [[text] for text in without_blank_end(gold.texts)]
     if gold.ids and found.ids:
@@ -34,6 +41,8 @@ def _report(gold: _Responses, gold_path: StrPath, path: StrPath) -> Report:
     else:
         predicted = by_line(found.texts, path, len(references), gold_path)
     scores = {"bleu": bleu(references, predicted, lowercase=True), "chrf": chrf(references, predicted, True)}
+    if judge and gold.records:
+        scores |= {score.name: score for score in judge(gold.records, predicted)}
     return Report(scores, "bleu", {"responses": len(predicted), "missing": predicted.count("")})
 
 
@@ -44,7 +53,8 @@ def _read(path: StrPath, names: tuple[str, str], may_fail: bool) -> _Responses:
     texts: list[str] = []
     first_lines: dict[str, int] = {}
     failed = 0
-    for number, record in parse_jsonl(lines, path):
+    numbered = list(parse_jsonl(lines, path))
+    for number, record in numbered:
         text = next((record[name] for name in names if isinstance(record.get(name), str)), None)
         if may_fail and text is None and "error" in record:
             text, failed = "", failed + 1
@@ -59,4 +69,5 @@ def _read(path: StrPath, names: tuple[str, str], may_fail: bool) -> _Responses:
             )
     if failed:
         _log.warning("%s: records with an error, scored as empty: %d.", path, failed)
-    return _Responses(texts, list(first_lines) if len(first_lines) == len(texts) else None)
+    ids = list(first_lines) if len(first_lines) == len(texts) else None
+    return _Responses(texts, ids, [record for _, record in numbered])
