@@ -140,7 +140,7 @@ def test_a_baseline_adds_a_bootstrap(score, cli, file):
         *((metric, "", "", "gold: is empty") for metric in ("staple", "bleu", "alignment", "responses")),
         ("staple", SETS, "z|Hi!\nOi\n", "shares no id"),
         ("staple", "a|Hi!\n", "a|Hi!\nOi\n", "gold:1: the prompt 'a' has no translation"),
-        ("bleu", "a\nb\n", "a\n", "predicted: has 1 lines, but"),
+        ("bleu", "a\nb\n", "a\n", "predicted: has 1 line, but"),
         ("bleu", "a\nb\n", "a\nb\nc\n", "gold has 2"),
         ("bleu", "x\ta\nx\tb\nc\n", "a\nb\nc\n", "gold:3: has no tab"),
         ("bleu", "a\n", "x\ta\n", "predicted: has columns"),

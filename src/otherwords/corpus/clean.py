@@ -18,6 +18,7 @@ from otherwords.corpus.seen import Seen
 from otherwords.errors import InputError
 from otherwords.files.corpus import Corpus, Pair
 from otherwords.parallel import batched, bounded_map, shard_map
+from otherwords.plurals import counted
 from otherwords.progress import step
 from otherwords.text.hashing import join_hashes
 
@@ -69,7 +70,7 @@ class Report:
         }
 
     def summary(self, examples: bool = False) -> str:
-        lines = [f"Kept {self.kept:,} of {self.read:,} pairs."]
+        lines = [f"Kept {self.kept:,} of {counted(self.read, 'pair')}."]
         for reason, count in self.dropped.most_common():
             lines.append(f"  {count:>9,} {reason}: {REASONS[reason]}")
             lines += [f"{'':14}{_brief(s)} | {_brief(t)}" for s, t in self.examples[reason] if examples]
@@ -77,6 +78,7 @@ class Report:
 
 
 def _brief(text: str) -> str:
+    text = " ".join(text.split())  # or a no-break space would be shown as an escape
     return repr(text if len(text) <= 45 else text[:44] + "…")
 
 

@@ -18,6 +18,7 @@ from otherwords.corpus.sweep import Point, best_point, sweep
 from otherwords.errors import InputError
 from otherwords.files.atomic import write_text
 from otherwords.files.corpus import Corpus
+from otherwords.plurals import counted
 
 _MOST_HELD_OUT = 2000
 _FEWEST_FOR_HOLDING_OUT = 10
@@ -64,7 +65,7 @@ class Selection:
             note = "  suggested" if point == best_point(self.sweep) else ""
             lines.append(f"{point.pairs:12,}{point.threshold:11.3f}{point.perplexity:21,.1f}{note}")
         scored = "" if self.threshold is None else f", with scores up to {self.threshold:.3f}"
-        return "\n".join([*lines, f"Kept {self.kept.sum():,} of {len(self.kept):,} pairs{scored}."])
+        return "\n".join([*lines, f"Kept {self.kept.sum():,} of {counted(len(self.kept), 'pair')}{scored}."])
 
     def write_scores(self, path: str) -> None:
         with write_text(path) as stream:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from otherwords.errors import InputError
 from otherwords.files.utf8 import read_utf8_blocks
+from otherwords.plurals import counted
 
 _SOURCE_BYTES, _TARGET_BYTES = 1 << 19, 1 << 16
 
@@ -31,6 +32,7 @@ def aligned_blocks(source_path: str, target_path: str) -> Iterator[tuple[bytes, 
     n_targets += sum(n_lines for _, n_lines in targets)
     if n_sources != n_targets:
         raise InputError(
-            f"has {n_sources:,} lines, but {target_path} has {n_targets:,}. Aligned files must match.",
+            f"has {counted(n_sources, 'line')}, but {target_path} has {n_targets:,}. "
+            "Aligned files must match.",
             source_path,
         )

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from otherwords.errors import InputError
 from otherwords.files.lines import StrPath
+from otherwords.plurals import counted
 
 T = TypeVar("T")
 
@@ -17,7 +18,7 @@ def by_line(lines: list[str], path: StrPath, n_gold: int, gold_path: StrPath, fi
     """Exactly `n_gold` lines. Blank lines after those are dropped; any other mismatch is refused."""
     if len(lines) < n_gold or any(map(str.strip, lines[n_gold:])):
         raise InputError(
-            f"has {len(lines)} lines, but {gold_path} has {n_gold}. "
+            f"has {counted(len(lines), 'line')}, but {gold_path} has {n_gold:,}. "
             + (fix or "Give one line for each gold line, in the same order."),
             path,
         )

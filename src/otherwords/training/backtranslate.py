@@ -14,6 +14,7 @@ import numpy as np
 from otherwords.errors import InputError
 from otherwords.files.corpus import Pair
 from otherwords.parallel import batched
+from otherwords.plurals import counted
 from otherwords.text.languages import base_language
 from otherwords.translator import Translator
 
@@ -95,7 +96,7 @@ class BackTranslator:
 
     def summary(self) -> str:
         dropped = [f"{n:,} {reason}" for reason, n in self.counts.items() if reason not in ("lines", "kept")]
-        made = f"Made {self.counts['kept']:,} pairs from {self.counts['lines']:,} lines."
+        made = f"Made {counted(self.counts['kept'], 'pair')} from {counted(self.counts['lines'], 'line')}."
         return f"{made} Dropped: {', '.join(dropped)}." if dropped else made
 
 

@@ -12,6 +12,7 @@ from otherwords.errors import InputError
 from otherwords.neural.codec import Codec
 from otherwords.neural.engine import Engine
 from otherwords.neural.rows import as_sentences
+from otherwords.plurals import counted
 from otherwords.training.neural.batches import Examples
 
 log = logging.getLogger(__name__)
@@ -37,7 +38,9 @@ def as_examples(pairs: Sequence[EncodedPair], weights: Sequence[float], max_toke
         raise InputError(f"no pair fits in {max_tokens} subwords. Raise max_tokens, or split the sentences.")
     if len(kept) < len(pairs):
         log.info(
-            "Left out %d pairs that have over %d subwords (max_tokens).", len(pairs) - len(kept), max_tokens
+            "Left out %s with over %d subwords (max_tokens).",
+            counted(len(pairs) - len(kept), "pair"),
+            max_tokens,
         )
     source, target = (as_sentences([pairs[index][side] for index in kept]) for side in (0, 1))
     return Examples(source, target, np.asarray(weights, np.float64)[kept])

@@ -17,6 +17,7 @@ from otherwords.phrase.mira import Pool, mira
 from otherwords.phrase.model import PhraseModel
 from otherwords.phrase.ngram_matches import References
 from otherwords.phrase.zones import find_zones
+from otherwords.plurals import counted
 from otherwords.text.vocabulary import Sentences, Vocabulary, offsets_of
 from otherwords.training.phrase.settings import Objective
 
@@ -61,8 +62,8 @@ def tune(
             if number < rounds:
                 tried.append(mira(tuning_set.pool, tried[-1], rng))
     logger.info(
-        "Tuned on %s sentences: %s went from %.1f to %.1f.",
-        f"{len(tuning_set.sentences):,}",
+        "Tuned on %s: %s went from %.1f to %.1f.",
+        counted(len(tuning_set.sentences), "sentence"),
         "BLEU" if objective == "bleu" else "weighted F1",
         scores[0],
         max(scores),

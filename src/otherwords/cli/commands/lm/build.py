@@ -5,6 +5,7 @@ import typer
 
 from otherwords.cli.groups import command
 from otherwords.cli.options import Threads
+from otherwords.plurals import counted
 
 app = command()
 
@@ -39,5 +40,5 @@ def build(
 
     refuse_overwriting(output, inputs or [])
     counts = build_lm(inputs or ["-"], output, order, threads)
-    listed = ", ".join(f"{count:,} {length}-grams" for length, count in enumerate(counts, 1))
+    listed = ", ".join(counted(count, f"{length}-gram") for length, count in enumerate(counts, 1))
     logging.getLogger(__name__).info("The model has %s.", listed)

@@ -7,6 +7,7 @@ import typer
 
 from otherwords.cli.groups import command
 from otherwords.cli.options import Input, Output, Threads
+from otherwords.plurals import counted
 
 app = command()
 
@@ -38,6 +39,6 @@ def score(
             stream.write(json.dumps(totals.as_dict()).encode() + b"\n")
     if format != "json" and totals.perplexity is not None:
         logging.getLogger(__name__).info(
-            f"Perplexity {totals.perplexity:.2f} over {totals.sentences:,} sentences and "
-            f"{totals.words:,} words, {totals.unknown:,} of them unknown."
+            f"Perplexity {totals.perplexity:.2f} over {counted(totals.sentences, 'sentence')} and "
+            f"{counted(totals.words, 'word')}, {totals.unknown:,} of them unknown."
         )
