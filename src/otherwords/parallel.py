@@ -35,14 +35,14 @@ def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:
 
 
 def bounded_map(
-    executor: Executor, function: Callable[[T], R], items: Iterable[T], in_flight: int
+    executor: Executor, function: Callable[[T], R], items: Iterable[T], in_flight: int | Callable[[], int]
 ) -> Iterator[R]:
     """Like `executor.map`, in order, but it reads only `in_flight` items ahead, so memory stays flat."""
     pending: deque[Future[R]] = deque()
     try:
         for item in items:
             pending.append(executor.submit(function, item))
-            if len(pending) >= in_flight:
+            while len(pending) >= (in_flight() if callable(in_flight) else in_flight):
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()

@@ -56,7 +56,8 @@ class Job:
         """
         self._n_maps += 1
         total = len(items) if isinstance(items, Sized) else None
-        return self._map(function, batched(items, shard_size), self.scratch / f"map-{self._n_maps}", total)
+        saved = self.scratch / f"map-{self._n_maps}-by-{shard_size}"
+        return self._map(function, batched(items, shard_size), saved, total)
 
     def _map(
         self,

@@ -108,8 +108,11 @@ def read_recipe(
 
     document = _with_overlays(version_of(size), map(read_assignment, changes))
     top, steps = _read_steps(document)
-    for other in sizes.keys() - {size}:
-        _read_steps(version_of(other))
+    for other in [name for name in sizes if name != size]:
+        try:
+            _read_steps(version_of(other))
+        except InputError as error:
+            raise InputError(f"{error.message} (In the size {other}.)", error.path, error.line) from None
     folder = Path(path).parent / top.data if data is None else Path(data)
     return Recipe(Path(path), size, changes, top.title or Path(path).stem, top.about, folder, steps)
 

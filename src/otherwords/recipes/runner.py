@@ -15,12 +15,15 @@ from otherwords.files.lines import StrPath
 from otherwords.recipes.clock import clock, duration
 from otherwords.recipes.inputs import Sources
 from otherwords.recipes.job import Job
+from otherwords.recipes.messages import Wording
 from otherwords.recipes.recipe import Recipe, Step
 from otherwords.recipes.store import REPORT, Entry, Record, Store
 from otherwords.recipes.versions import code_version, content_digest, digest_of
 from otherwords.recipes.workers import Workers
 
 log = logging.getLogger(__name__)
+
+_NEW = "it has not run before"
 
 
 class Planned(NamedTuple):
@@ -67,10 +70,7 @@ class Runner:
         self._finished.clear()
         for step in self._steps:
             if waiting := [name for name in step.needs if name not in self._finished]:
-                if self._store.latest(step.name):
-                    yield Planned(step.name, step.kind, "may run", self._why_later(step, waiting))
-                else:
-                    yield Planned(step.name, step.kind, "run", "it has not run before")
+                yield self._why_later(step, waiting)
                 continue
             identity = self._identify(step)
             if entry := self._store.find(*identity[1:]):
@@ -104,19 +104,29 @@ class Runner:
 
         # Defaults belong to the code, so that a new setting leaves old keys as they were.
         keyed = step.stage(digest).model_dump(mode="json", exclude_defaults=True)
-        any_code = any(_matches(step, pattern) for pattern in self._reuse)
         key = digest_of(json.dumps([step.kind, keyed]))
-        return _Identity(keyed, key, code_version(step.form.__module__), any_code)
+        return _Identity(keyed, key, code_version(step.form.__module__), self._reuses(step))
 
-    def _why_later(self, step: Step, waiting: list[str]) -> str:
-        return f"if the output of {' or '.join(waiting)} changes"
+    def _why_later(self, step: Step, waiting: list[str]) -> Planned:
+        """For a step whose key is unknown until those in `waiting` have run."""
+        last = self._store.latest(step.name)
+        if last is None:
+            return Planned(step.name, step.kind, "run", _NEW)
+        causes = [f"{name} changed" for name in _differences(last.settings, _as_written(step))]
+        if last.code != code_version(step.form.__module__) and not self._reuses(step):
+            causes.append("the code changed")
+        reason = ", ".join(causes) or f"if the output of {' or '.join(waiting)} changes"
+        return Planned(step.name, step.kind, "may run", reason)
+
+    def _reuses(self, step: Step) -> bool:
+        return any(_matches(step, pattern) for pattern in self._reuse)
 
     def _why(self, step: Step, identity: _Identity) -> Planned:
         if self._store.unfinished(*identity[1:]).exists():
             return Planned(step.name, step.kind, "resume", "it was interrupted")
         last = self._store.latest(step.name)
         if last is None:
-            reason = "it has not run before"
+            reason = _NEW
         elif last.kind != step.kind:
             reason = "its kind changed"
         elif changed := _differences(last.keyed, identity.keyed):
@@ -155,13 +165,17 @@ class Runner:
         stage, job = step.stage(path), Job(unfinished / "outputs", unfinished / "scratch", workers, labels)
         for folder in (job.folder, job.scratch):
             folder.mkdir(parents=True, exist_ok=True)
-        for half_written in job.folder.glob(".*.partial"):
-            shutil.rmtree(half_written) if half_written.is_dir() else half_written.unlink()
+        folders = {**self._finished, step.name: job.folder}
+        wording = Wording({at: self.work / name for name, at in folders.items()}, step.form.model_fields)
         try:
-            with clock(unfinished / "clock.json", workers) as spent, workers.serving(step.form.__module__):
+            with (
+                clock(unfinished / "clock.json", workers) as spent,
+                workers.serving(step.form.__module__),
+                wording.in_logs(),
+            ):
                 stage.run(job)
         except OtherwordsError as error:
-            raise step.document.error(("stages", step.name), str(error)) from None
+            raise step.document.error(("stages", step.name), wording.of(str(error))) from None
         finally:
             if changed := _differences(identity.keyed, self._identify(step).keyed):
                 shutil.rmtree(unfinished)
@@ -171,7 +185,7 @@ class Runner:
             name=step.name,
             kind=step.kind,
             code=identity.code,
-            settings=step.stage().model_dump(mode="json", exclude_defaults=True),
+            settings=_as_written(step),
             keyed=identity.keyed,
             outputs={name: content_digest(job.folder / name) for name in stage.output_names()},
             finished=datetime.now(UTC).isoformat(timespec="seconds"),
@@ -180,6 +194,10 @@ class Runner:
             **spent()._asdict(),
         )
         return self._store.commit(job.folder, identity.key, record)
+
+
+def _as_written(step: Step) -> dict[str, Any]:
+    return step.stage().model_dump(mode="json", exclude_defaults=True)
 
 
 def _matches(step: Step, pattern: str) -> bool:

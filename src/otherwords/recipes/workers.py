@@ -19,7 +19,7 @@ from otherwords.parallel import bounded_map, core_count
 T = TypeVar("T")
 R = TypeVar("R")
 
-SHARDS_IN_FLIGHT_A_WORKER = 4
+_SHARDS_IN_FLIGHT_A_WORKER = 4
 _MOST_KEPT_OPEN = 16
 
 _local = threading.local()
@@ -65,7 +65,8 @@ class Workers:
         context = multiprocessing.get_context("spawn")
         try:
             with ProcessPoolExecutor(len(first), context, initializer=_start_worker) as executor:
-                yield from self._through(executor, partial(timed, function), chain(first, shards), len(first))
+                task = partial(timed, function)
+                yield from self._through(executor, task, chain(first, shards), lambda: len(first))
         except BrokenProcessPool:
             raise OtherwordsError(
                 "a worker process died, perhaps for lack of memory. "
@@ -73,9 +74,14 @@ class Workers:
             ) from None
 
     def _through(
-        self, executor: Executor, task: Callable[[T], tuple[R, float]], shards: Iterable[T], n_workers: int
+        self,
+        executor: Executor,
+        task: Callable[[T], tuple[R, float]],
+        shards: Iterable[T],
+        n_workers: Callable[[], int],
     ) -> Iterator[R]:
-        for result, seconds in bounded_map(executor, task, shards, SHARDS_IN_FLIGHT_A_WORKER * n_workers):
+        results = bounded_map(executor, task, shards, lambda: _SHARDS_IN_FLIGHT_A_WORKER * n_workers())
+        for result, seconds in results:
             self.cpu_seconds += seconds
             yield result
 

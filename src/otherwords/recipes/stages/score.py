@@ -19,7 +19,13 @@ from otherwords.recipes.stage import Input, Language, Stage
 
 _STAPLE_COLUMNS = ("precision", "weighted_recall", "macro_f1", "weighted_macro_f1")
 _SAMPLES, _SAMPLE_ANSWERS = 3, 3
-_ONLY_FOR = {"top": "staple", "heaviest": "bleu", "lowercase": "bleu", "tokenize": "bleu"}
+_ONLY_FOR = {
+    "top": "staple",
+    "heaviest": "bleu",
+    "lowercase": "bleu",
+    "tokenize": "bleu",
+    "tables": "responses",
+}
 
 
 class Score(Stage):
@@ -34,6 +40,7 @@ class Score(Stage):
     heaviest: int | None = Field(None, ge=1)
     lowercase: bool | None = None
     tokenize: Literal["13a", "intl", "zh", "char", "none"] | None = None
+    tables: Input | None = None  # the schema; pydantic keeps that name for itself
 
     outputs = ("scores.json",)
     headline = True
@@ -54,9 +61,9 @@ class Score(Stage):
 
             return score_staple(self.gold, paths, self.top)
         if self.metric == "responses":
-            from otherwords.metrics.response_files import score_responses
+            from otherwords.sql.scoring import score_with_consistency
 
-            return score_responses(self.gold, paths)
+            return score_with_consistency(self.gold, paths, schema=self.tables)
         from otherwords.metrics.translation_files import Settings, score_translations
 
         settings = Settings(self.lowercase, self.tokenize, self.heaviest or 1, (self.source, self.target))
