@@ -138,3 +138,9 @@ def test_an_unknown_style_is_refused():
 def test_describing_loads_nothing_heavy():
     code = "import sys, otherwords as o; o.describe('SELECT 1'); print({'numba', 'numpy'} & {*sys.modules})"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
+
+
+@pytest.mark.parametrize(("unit", "said"), [("$", "-$5"), ("%", "-5%")])
+def test_an_amount_is_bold_with_its_sign(unit, said):
+    found = describe("SELECT max(gain) FROM t", rows=[(-5,)], glossary={"columns": {"gain": {"unit": unit}}})
+    assert f"<strong>{said}</strong>" in MarkdownIt().render(found.markdown())

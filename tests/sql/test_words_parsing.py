@@ -101,3 +101,9 @@ def test_too_many_groupings_or_tables_are_refused(ending, message):
 def test_an_enormous_exponent_is_quoted():
     found = describe("SELECT a FROM t WHERE a > -1e999999999", rows=[(Decimal("1e999999999"),)])
     assert found.unexplained == ["1e999999999"] and "1E+999999999" in found.text
+
+
+def test_incomplete_parts_do_not_crash():
+    assert "pets" in describe("SELECT id FROM pets WHERE id IN (SELECT FROM vets)").text
+    with pytest.raises(InputError, match="incomplete"):
+        describe("PRAGMA (pets)", dialect="sqlite")

@@ -103,8 +103,8 @@ class Description:
             text = _escaped(mention.text)
             is_result = (
                 mention.kind not in ("literal", "sql")
-                and mention.text[:1].isalnum()
-                and mention.text[-1:].isalnum()
+                and mention.text.lstrip("-$€£¥₹₩")[:1].isalnum()
+                and mention.text.removesuffix("%")[-1:].isalnum()
             )
             return f"**{text}**" if is_result else text
 

@@ -1,6 +1,6 @@
 """Whether a LIMIT falls between two rows that tie, which only the database can tell."""
 
-from sqlglot import exp
+from sqlglot import ErrorLevel, exp
 
 from otherwords.errors import InputError
 from otherwords.sql.databases.database import Database, Limits
@@ -22,8 +22,9 @@ def is_cut_at_a_tie(select: exp.Expr, n_rows: int, database: Database, limits: L
         return None
     probe = select.select(*added).limit(2).offset(n_rows - 1)
     try:
-        rows = database.run(BoundQuery((probe.sql(database.dialect, comments=False),)), limits).rows
-    except InputError:
+        sql = probe.sql(database.dialect, comments=False, unsupported_level=ErrorLevel.IGNORE)
+        rows = database.run(BoundQuery((sql,)), limits).rows
+    except (InputError, RecursionError):
         return None
     return len(rows) == 2 and rows[0][-len(keys) :] == rows[1][-len(keys) :]
 

@@ -51,11 +51,7 @@ def exact_span(unit: str, start: Term, end: Term) -> Term:
 
 
 def date_of(term: Term) -> Term:
-    # sqlglot reads SQLite's `date('now')` as the date in UTC.
-    is_in_utc = (
-        isinstance(term, Call) and term.function == "attimezone" and term.arguments[1] == Literal("UTC")
-    )
-    if is_now(term.arguments[0] if isinstance(term, Call) and is_in_utc else term):
+    if is_now(term):
         return TODAY
     is_start = isinstance(term, Call) and term.function.startswith("start")
     is_day = is_start and not re.search("hour|minute|second", getattr(term, "gloss", ""))
@@ -166,6 +162,12 @@ def _formatted(pattern: str, term: Term) -> Term | None:
 
 
 def _moment(node: exp.Expr, read: Read) -> Term:
+    if (
+        isinstance(node, exp.AtTimeZone)
+        and node.this.key == "currenttimestamp"
+        and node.text("zone") == "UTC"
+    ):
+        return NOW  # This is how sqlglot reads SQLite's 'now'.
     term = read(node)
     return NOW if isinstance(term, Literal) and str(term.value).lower() == "now" else term
 

@@ -349,7 +349,9 @@ def _worked_out(term: Term) -> Term:
     if not isinstance(term, Arithmetic) or term.operator == "/":
         return term
     values = [getattr(_worked_out(part), "value", None) for part in term.operands]
-    numbers = [v for v in values if isinstance(v, int | Decimal) and not isinstance(v, bool) and abs(v) < 1e9]
+    numbers = [
+        v for v in values if isinstance(v, int | Decimal) and not isinstance(v, bool) and -1e9 < v < 1e9
+    ]
     if not len(numbers) == len(values) <= 3:
         return term
     first, *rest = numbers

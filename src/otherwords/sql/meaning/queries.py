@@ -119,7 +119,8 @@ def _select(node: exp.Select, scope: Scope) -> Select:
         add_join(join, select, scope)
     for lateral in node.args.get("laterals") or ():
         add_source(lateral, select, scope)
-    select.outputs = read_outputs(node.expressions, scope)
+    # PostgreSQL allows a SELECT of no columns, as in EXISTS.
+    select.outputs = read_outputs(node.expressions or [exp.Null()], scope)
     # Some dialects let WHERE use an alias, but a column of that name comes first, and there may be one.
     in_where = scope if scope.is_closed() else replace(scope, aliases={})
     select.where += expressions(in_where).conditions(node.args.get("where"))

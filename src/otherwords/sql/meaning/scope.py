@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from sqlglot import Dialect, ErrorLevel, exp
 
+from otherwords.errors import InputError
 from otherwords.sql.meaning.spelling import spelled_out
 from otherwords.sql.meaning.statements import Combination, Query, Select, Source, Step
 from otherwords.sql.meaning.terms import Column, Term, Unknown
@@ -33,7 +34,12 @@ class Scope:
         return replace(self, steps=dict(self.steps), parent=self, sources=[], aliases={}, windows={})
 
     def unknown(self, node: exp.Expr) -> Unknown:
-        return Unknown(node.sql(self.dialect, comments=False, unsupported_level=ErrorLevel.IGNORE).strip())
+        try:
+            sql = node.sql(self.dialect, comments=False, unsupported_level=ErrorLevel.IGNORE).strip()
+        except AttributeError:  # sqlglot parses some incomplete statements that it cannot write.
+            raise InputError(f"a {node.key.upper()} in the query is incomplete. Correct it.") from None
+        own = node.walk(prune=lambda part: isinstance(part, exp.Window | exp.Query))
+        return Unknown(sql, any(isinstance(part, exp.AggFunc) for part in own))
 
     def chain(self) -> list[Scope]:
         return [self, *self.parent.chain()] if self.parent else [self]

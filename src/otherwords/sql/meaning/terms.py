@@ -145,6 +145,8 @@ class Unknown(Term):
     """SQL that has no meaning here. It is echoed, and listed as unexplained."""
 
     sql: str
+    aggregates: bool = False
+    """Whether it has an aggregate, and so collapses the rows."""
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from otherwords.sql.meaning.nulls import rejects_null
-from otherwords.sql.meaning.scope import first_select
+from otherwords.sql.meaning.scope import definition, first_select
 from otherwords.sql.meaning.statements import Combination, Query, Select, Source, Step, Values
 from otherwords.sql.meaning.terms import (
     NULL,
@@ -53,14 +53,7 @@ def defining_term(column: Column) -> tuple[Term, Select] | None:
     step = column.source.step if column.source else None
     if step is None or step.recursive or not isinstance(select := step.query, Select):
         return None
-    for i, output in enumerate(select.outputs):
-        own = output.term.name if isinstance(output.term, Column) else ""
-        if (step.columns[i] if i < len(step.columns) else output.alias or own).casefold() == column.key:
-            return output.term, select
-    for source in select.sources:
-        if source.table and (declared := source.table.column(column.key)):
-            return Column(source, column.key, column.name, declared), select
-    return None
+    return (term, select) if (term := definition(column)) else None
 
 
 def may_be_null(term: Term, select: Select, given: Iterable[Term] | None = None) -> bool:

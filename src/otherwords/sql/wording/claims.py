@@ -11,6 +11,7 @@ from otherwords.sql.meaning.terms import (
     Call,
     Column,
     Comparison,
+    Interval,
     Literal,
     Subquery,
     Term,
@@ -25,6 +26,7 @@ from otherwords.sql.wording.stage import Stage
 MAX_LISTED = 40
 _TEMPORAL = {">": "after", ">=": "on or after", "<": "before", "<=": "on or before"}
 _AGO = {">": "later than {}", ">=": "{} or later", "<": "more than {}", "<=": "at least {}"}
+_LENGTHS = {">": "longer than", ">=": "at least", "<": "shorter than", "<=": "at most"}
 _PERIODS = {"=": "in", "!=": "in", ">": "after", ">=": "in or after", "<": "before", "<=": "in or before"}
 _SPELLED = {
     "=": "equal to",
@@ -173,6 +175,11 @@ def _compared(stage: Stage, test: Comparison, value: str) -> Claim:
         and n_words(value) == 3
     ):
         return Claim(_AGO[operator].format(value), having="")
+    match right:
+        case Interval():
+            return Claim(f"{_LENGTHS[operator]} {value}", having="")
+        case Arithmetic(sign, (Column(), Interval())) if (sign == "+") == operator.startswith(">"):
+            return Claim(f"{COUNTS['>=' if '=' in operator else '>']} {value}")
     if _is_moment(stage, test):
         is_year = re.fullmatch(r"\d{4}", str(getattr(right, "value", "")))
         return Claim(f"{(_PERIODS if is_year else _TEMPORAL)[operator]} {value}")

@@ -5,8 +5,17 @@ from __future__ import annotations
 import re
 
 from otherwords.sql.meaning.statements import Source
-from otherwords.sql.meaning.terms import Aggregate, Column, Comparison, Exists, Literal, Subquery, Term
-from otherwords.sql.wording import aggregates, claims, cues, idioms, quantities
+from otherwords.sql.meaning.terms import (
+    Aggregate,
+    Column,
+    Comparison,
+    Exists,
+    Literal,
+    Subquery,
+    Term,
+    conjuncts,
+)
+from otherwords.sql.wording import aggregates, claims, conditions, cues, idioms, quantities
 from otherwords.sql.wording.english import bare, indefinite, is_plural, singular, spaced
 from otherwords.sql.wording.names import Noun, entry_for, tally
 from otherwords.sql.wording.stage import Predicate, Stage
@@ -67,9 +76,8 @@ def _verb(claim: claims.Claim, many: bool) -> str:
 
 def _say_amount(stage: Stage, test: Comparison, subject: Term, name: str, found: Predicate) -> bool:
     """`with more than 2 orders`, if the subject is a count."""
-    things = (
-        aggregates.counted(stage, subject) if isinstance(subject, Aggregate) and not subject.only else None
-    )
+    things = aggregates.counted(stage, subject) if isinstance(subject, Aggregate) else None
+    only = subject.only if isinstance(subject, Aggregate) and things else None
     is_tally = isinstance(subject, Column) or (
         isinstance(subject, Aggregate) and subject.distinct and not subject.only
     )
@@ -79,6 +87,10 @@ def _say_amount(stage: Stage, test: Comparison, subject: Term, name: str, found:
     if not (things and is_plain and all(map(quantities.is_number, test.right))):
         return False
     found.having, found.relative = _amount(stage, test, things, found.complement), ""
+    if only:
+        many_of = test.right != (Literal(1),)
+        found.complement = conditions.modifier(stage, conjuncts(only), stage.grain, many=many_of)
+        found.having, found.is_open = f"{found.having} {found.complement}", True
     return True
 
 
@@ -146,5 +158,5 @@ def _is_direct(stage: Stage, child: Source, parent: Source) -> bool:
 def _truth(test: Comparison) -> bool | None:
     if test.operator in ("true", "false") and not test.negated:
         return test.operator == "true"
-    value = str(getattr(test.right[0], "value", "")).lower() if test.operator == "=" else ""
-    return True if value in _TRUE else False if value in _FALSE else None
+    value = str(getattr(test.right[0], "value", "")).lower() if test.operator in ("=", "!=") else ""
+    return (value in _TRUE) == (test.operator == "=") if value in _TRUE + _FALSE else None

@@ -154,7 +154,8 @@ def bare(phrase: str) -> str:
 
 
 def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
+    start = len(text) - len(text.lstrip("("))
+    return text[: start + 1].upper() + text[start + 1 :]
 
 
 def possessive(noun: str) -> str:

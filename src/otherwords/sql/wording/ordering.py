@@ -194,7 +194,8 @@ def _first_few(stage: Stage, is_row: bool) -> Top | None:
     if _is_random(first.term):
         return Top(number, "randomly chosen", "", many, extras)
     term = first.term
-    if query.group == (term,) and isinstance(term, Column) and not (is_row or group_keys.entity(stage)):
+    is_key = isinstance(term, Column) or is_temporal(term, "")
+    if query.group == (term,) and is_key and not (is_row or group_keys.entity(stage)):
         return Top(number, extreme_word(stage, term, first.descending), "", many, extras)
     if (
         is_row
@@ -225,7 +226,8 @@ def extreme(stage: Stage, term: Term, highest: bool, many: bool = False) -> str:
     name = f"value of {name}" if name.startswith("(") else name
     if _is_alphabetical(term, name):
         return f"whose {name} is {extreme_word(stage, term, highest)}"
-    return f"{with_} the {extreme_word(stage, term, highest)} {name}"
+    word = extreme_word(stage, term, highest)
+    return f"{with_} the {word} {name.removeprefix(f'{word} ')}"
 
 
 def extreme_word(stage: Stage, term: Term, highest: bool) -> str:

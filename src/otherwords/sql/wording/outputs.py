@@ -56,11 +56,9 @@ def _item(stage: Stage, output: Output, keep_aliases: bool, n_outputs: int) -> I
     text = quantities.say(stage, term)
     if alias and term in stage.defined and stage.defined[term] != f'"{alias}"':
         return Item(term, f'{text} again (as "{alias}")', alias, False)
-    if (core := _tidied(term)) is not term and isinstance(core, Aggregate) and not keep_aliases:
-        label = bare(quantities.say(stage, core))
-        if n_words(label) < _SHORT_LABEL and not MARK.search(label) and (alias or n_outputs > 1):
-            stage.tidied[term] = label
-            return Item(term, text, label, False)
+    if not keep_aliases and (alias or n_outputs > 1) and (label := _tidied_label(stage, term)):
+        stage.tidied[term] = label
+        return Item(term, text, label, False)
     is_short = n_words(text) <= _SHORT_LABEL and not MARK.search(text)
     is_simple = isinstance(term, Aggregate | Call) and is_short
     if is_simple and not (keep_aliases and alias and alias != bare(text)):
@@ -68,7 +66,10 @@ def _item(stage: Stage, output: Output, keep_aliases: bool, n_outputs: int) -> I
     if n_words(text) > _LONG_DEFINITION * (1 if n_outputs > 1 else 2):
         name = define(stage, term, text, alias)
         return Item(term, f'the "{name}"', name, False)
-    if alias and not is_simple and not isinstance(term, Literal | Subquery):
+    if isinstance(term, Comparison) and n_outputs == 1 and not (keep_aliases or stage.select.order):
+        alias = None
+    is_sorted_by = any(sort.term == term for sort in stage.select.order)
+    if alias and not is_simple and (is_sorted_by or not isinstance(term, Literal | Subquery)):
         stage.defined[term] = f'"{alias}"'
     if isinstance(term, Case | Comparison | Junction):
         return Item(
@@ -90,12 +91,15 @@ def _item(stage: Stage, output: Output, keep_aliases: bool, n_outputs: int) -> I
     return Item(term, f'{text} (as "{alias}")', alias, False)
 
 
-def _tidied(term: Term) -> Term:
-    """What is rounded, or given 0 in place of NULL."""
+def _tidied_label(stage: Stage, term: Term) -> str | None:
+    """The short name of an aggregate that is only rounded, or given 0 in place of NULL."""
     match term:
         case Call("round", (inner, *_)) | Call("coalesce", (inner, Literal(0))):
-            return _tidied(inner)
-    return term
+            if not isinstance(inner, Aggregate):
+                return _tidied_label(stage, inner)
+            label = bare(quantities.say(stage, inner))
+            return label if n_words(label) < _SHORT_LABEL and not MARK.search(label) else None
+    return None
 
 
 def _column(stage: Stage, column: Column, alias: str | None, keep_aliases: bool) -> Item:

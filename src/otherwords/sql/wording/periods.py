@@ -13,6 +13,12 @@ MONTHS = (
     "July", "August", "September", "October", "November", "December",
 )  # fmt: skip
 _UNITS = ("year", "quarter", "month", "week", "day")
+# How many of one unit make another.
+_SIZES = {(unit, unit): 1 for unit in _UNITS} | {
+    ("month", "quarter"): 3,
+    ("month", "year"): 12,
+    ("day", "week"): 7,
+}
 _NEAR = {-1: "in the previous calendar {}", 0: "in the current {}", 1: "in the next calendar {}"}
 _NEAR_DAYS = {-1: "yesterday", 0: "today", 1: "tomorrow"}
 _MIDNIGHT = re.compile(r"(\d{4}-\d\d-\d\d)(?:[ T]00:00(?::00(?:\.0+)?)?)?")
@@ -73,8 +79,8 @@ def _offset(term: Term) -> tuple[str, int] | None:
         return "day", 0
     match term:
         case Arithmetic("+" | "-" as sign, (base, Interval(Literal(int(amount)), unit))):
-            if (found := _offset(base)) and found[0] == unit:
-                return unit, found[1] + (amount if sign == "+" else -amount)
+            if (found := _offset(base)) and (size := _SIZES.get((unit, found[0]))) and amount % size == 0:
+                return found[0], found[1] + (amount if sign == "+" else -amount) // size
         case Call(function, (Arithmetic("+" | "-" as sign, (now, Interval(_, unit) as shift)),)):
             if function == f"start of {unit}" and (dates.is_now(now) or now == dates.TODAY):
                 return _offset(Arithmetic(sign, (dates.start_of(unit, now), shift)))
@@ -95,7 +101,13 @@ def near_part(function: str, term: Term) -> str | None:
     """The same, for `date_trunc('month', x) = ...`, `date(x) = ...` and `year(x) = ...`."""
     if function == "year of":
         now = dates.part("year", dates.TODAY)
-        return {now: _near("year", 0), Arithmetic("-", (now, Literal(1))): _near("year", -1)}.get(term)
+        earlier = [
+            dates.part("year", dates.shifted(t, Literal(1), "year", "-")) for t in (dates.NOW, dates.TODAY)
+        ]
+        is_last = term in (Arithmetic("-", (now, Literal(1))), *earlier)
+        return _near("year", -1) if is_last else _near("year", 0) if term == now else None
+    if function == "year and month of":
+        return _near("month", 0) if term == dates.part("year and month", dates.TODAY) else None
     found = _offset(term)
     is_same_unit = found and f"start of {found[0]}" == function.replace("date", "start of day")
     return _near(*found) if found and is_same_unit else None

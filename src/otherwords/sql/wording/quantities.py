@@ -201,8 +201,18 @@ def as_percentage(term: Term) -> tuple[Term, Term] | None:
     return None
 
 
+def share_in_percent(term: Term) -> Aggregate | None:
+    """The share in `100 * avg(CASE WHEN ... THEN 1 ELSE 0 END)`."""
+    if not (isinstance(term, Arithmetic) and term.operator == "*" and len(term.operands) == 2):
+        return None
+    shares = (part for part in term.operands if isinstance(part, Aggregate) and part.function == "share")
+    return next(shares, None) if HUNDRED in term.operands else None
+
+
 def _arithmetic(stage: Stage, term: Arithmetic) -> str:
     first, second, *rest = term.operands
+    if found := share_in_percent(term):
+        return aggregates.aggregate(stage, found).replace("the share", "the percentage", 1)
     if ratio := as_percentage(term):
         part, whole = ratio
         if isinstance(part, Arithmetic) and part.operator == "-" and part.operands[1:] == (whole,):

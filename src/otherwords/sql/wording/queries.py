@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from otherwords.sql.meaning.scope import first_select
 from otherwords.sql.meaning.statements import Combination, Generated, Output, Query, Select, Step, Values
-from otherwords.sql.meaning.terms import Aggregate, aggregates_in
+from otherwords.sql.meaning.terms import Aggregate, Unknown, aggregates_in
 from otherwords.sql.wording import groups, listings, ordering, quantities, totals
 from otherwords.sql.wording.english import bare, is_plural, listed, n_words, spaced
 from otherwords.sql.wording.names import is_telling, words
@@ -39,7 +39,9 @@ def phrase(
         found = Phrase(quantities.say(stage, query.term), False)
     elif stage.select.group:
         found = groups.Grouped(stage, single=single, is_step=is_step).phrase()
-    elif any(aggregates_in(node) for node in (*stage.select.outputs, *stage.select.having)):
+    elif any(aggregates_in(node) for node in (*stage.select.outputs, *stage.select.having)) or any(
+        isinstance(output.term, Unknown) and output.term.aggregates for output in stage.select.outputs
+    ):
         found = totals.totals(stage, is_step=is_step)
     else:
         found = listings.listing(stage, single=single, is_step=is_step)

@@ -36,7 +36,7 @@ class Heading:
     entry: ColumnEntry
     is_measure: bool = False
     is_number: bool = False
-    """Whether its values are numbers even if they come as text, as many drivers and JSON writers send them."""
+    """Whether its values are numbers even if they come as text, as many drivers send them."""
     is_day: bool = False
 
 
@@ -58,11 +58,8 @@ class Cells:
 
     def _heading(self, term: Term | None, label: str) -> Heading:
         inner = term.arguments[0] if isinstance(term, Call) and term.function == "round" else term
-        entry = (
-            ColumnEntry(unit="%")
-            if inner and quantities.as_percentage(inner)
-            else entry_for(term, self.voice.glossary)
-        )
+        is_percentage = inner and (quantities.as_percentage(inner) or quantities.share_in_percent(inner))
+        entry = ColumnEntry(unit="%") if is_percentage else entry_for(term, self.voice.glossary)
         function = getattr(inner, "function", "")
         is_number = function in ("sum", "avg", "count", "share") or inner is not term or bool(entry.unit)
         return Heading(

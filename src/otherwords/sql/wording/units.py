@@ -1,4 +1,4 @@
-"""The unit of a computed value, where its parts settle it. A price times a rate has none: that may convert it."""
+"""The unit of a computed value, where its parts settle it. A rate may convert a price, so it gives none."""
 
 from otherwords.sql.glossary import Glossary
 from otherwords.sql.meaning.scope import definition
