@@ -7,14 +7,15 @@ No rule is learned, so the result holds no text: only trees, and rates under has
 """
 
 import argparse
+import tempfile
 from pathlib import Path
 
 from otherwords.answers.constraints import Rules
 from otherwords.answers.learning.examples import read_examples
 from otherwords.answers.learning.report import format_figures
-from otherwords.answers.learning.train import fit_ranker, translate
+from otherwords.answers.learning.steps import Material, fit_ranker
 from otherwords.answers.ranker import FORMAT_VERSION, KIND, SHIPPED, Ranker
-from otherwords.answers.systems import BUILTIN, System
+from otherwords.answers.systems import BUILTIN, Panel
 from otherwords.files.model_folder import write_model
 from otherwords.progress import bars
 
@@ -27,20 +28,15 @@ def main() -> None:
     parser.add_argument("phrase_model")
     parser.add_argument("--neural-model", default=BUILTIN)
     parser.add_argument("--output", type=Path, default=SHIPPED)
+    parser.add_argument("--work", type=Path, help="a folder for finished steps, to resume from")
     parser.add_argument("--threads", type=int)
     options = parser.parse_args()
 
     examples = read_examples([options.data / SETS], "en", "pt")
-    systems = [
-        System.open(m, "en", "pt", options.threads) for m in (options.phrase_model, options.neural_model)
-    ]
-    ranker, figures = fit_ranker(
-        examples,
-        Rules("pt"),
-        Ranker("en", "pt", variety="pt-BR"),
-        translate(examples, systems),
-        threads=options.threads,
-    )
+    panel = Panel.open([options.neural_model, options.phrase_model], "en", "pt", options.threads)
+    material, base = Material(examples, Rules("pt"), panel, examples), Ranker("en", "pt", variety="pt-BR")
+    with tempfile.TemporaryDirectory() as work:
+        ranker, figures = fit_ranker(material, base, options.work or Path(work), options.threads)
     about = {
         "data": [Path(SETS).name],
         "credit": "Fitted on STAPLE 2020 (Duolingo, CC BY-NC 4.0); holds none of its text",

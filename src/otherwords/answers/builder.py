@@ -4,24 +4,27 @@ import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from os import PathLike
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from otherwords.answers.advised_search import AdvisedSearch
 from otherwords.answers.candidates import Candidate, lift_parts
 from otherwords.answers.changes import Change
 from otherwords.answers.checks import check_kinds, check_languages
 from otherwords.answers.constraints import Constraints, Rules
+from otherwords.answers.evidence import Advice
 from otherwords.answers.forest import Features
 from otherwords.answers.keys import answer_key
-from otherwords.answers.ranker import NEVER
+from otherwords.answers.ranker import NEVER, Forests
 from otherwords.answers.rows import CourseRow, Texts, make_row
 from otherwords.answers.search import Search, score_candidates
-from otherwords.answers.seeds import Listing
+from otherwords.answers.seeds import Listing, leading_text
 from otherwords.answers.selection import select, standing
 from otherwords.answers.sets import Answer, AnswerSet, Status
-from otherwords.answers.systems import BUILTIN, Model, System, open_models
+from otherwords.answers.systems import BUILTIN, Model, Panel, open_models
 from otherwords.answers.variation import has_pack
+from otherwords.errors import InputError
 from otherwords.files.lines import StrPath
 from otherwords.parallel import batched
 from otherwords.text.languages import base_language, language_tag
@@ -33,10 +36,20 @@ _MOST_FROM_A_FILE = 200
 log = logging.getLogger(__name__)
 
 
+class Consultation(NamedTuple):
+    """What files and models offer for one row. There is advice only if a model was asked."""
+
+    row: CourseRow
+    constraints: Constraints
+    listings: list[Listing]
+    advice: Advice | None
+
+
 class AnswerBuilder:
     """Builds the sets of many prompts with one loading of the rules and models.
 
-    Each of `models` is a translator, or a folder from `train answers`. `rules` has the author's rule files.
+    Each of `models` is a translator in either direction, a paraphraser, a language model, or a folder from
+    `train answers`. `rules` has the author's rule files.
     """
 
     def __init__(
@@ -49,7 +62,7 @@ class AnswerBuilder:
         threads: int | None = None,
     ):
         self.source, self.target, self._threads = language_tag(source), language_tag(target), threads
-        self._ranker, self._systems = open_models(models, self.source, self.target, threads)
+        self._ranker, self._panel = open_models(models, self.source, self.target, threads)
         self._rules = Rules(self.target, rules, self._ranker.rules)
         self._warning = self._what_is_missing(has_rules=bool(rules))
 
@@ -75,53 +88,61 @@ class AnswerBuilder:
             log.warning("%s", self._warning)
             self._warning = ""
         for batch in batched(rows, _ROWS_AT_ONCE):
-            for row in batch:
-                check_kinds(row.without, self.kinds, row)
-            constraints = [Constraints(row, self._rules) for row in batch]
-            listings = self._listings(batch, [each.prompt for each in constraints])
-            yield from map(self._build_one, batch, constraints, listings)
+            yield from map(self.answer, self.consult(batch))
 
-    def _listings(self, rows: list[CourseRow], prompts: list[str]) -> list[list[Listing]]:
+    def consult(self, rows: Sequence[CourseRow]) -> list[Consultation]:
+        """The first half of `build`: translating and paraphrasing."""
+        for row in rows:
+            check_kinds(row.without, self.kinds, row)
+        constraints = [Constraints(row, self._rules) for row in rows]
+        prompts = [each.prompt for each in constraints]
         listings = [
-            [
-                Listing.from_file(name, texts[:_MOST_FROM_A_FILE])
-                for name, texts in row.translations.items()
-                if texts
-            ]
-            for row in rows
+            [*_files(row), *translated]
+            for row, translated in zip(rows, self._panel.translations(prompts), strict=True)
         ]
-        for system in self._systems:
-            for found, listing in zip(listings, system.listings(prompts), strict=True):
-                found.append(listing)
+        judges = [self._panel.judges] * len(rows)
         if bare := [at for at, row in enumerate(rows) if not row.references and not listings[at]]:
             if (base_language(self.source), base_language(self.target)) != ("en", "pt"):
                 raise rows[bare[0]].error(
                     f"{prompts[bare[0]]!r} has no translation, and the built-in model is for en to pt only. "
                     "Give a reference, --translations or --model."
                 )
-            for at, listing in zip(bare, self._builtin.listings([prompts[at] for at in bare]), strict=True):
-                listings[at].append(listing)
-        return listings
+            for at, found in zip(bare, self._builtin.translations([prompts[at] for at in bare]), strict=True):
+                listings[at], judges[at] = found, [*judges[at], *self._builtin.judges]
+        best = [leading_text(row.references, found) for row, found in zip(rows, listings, strict=True)]
+        advice = [
+            Advice(judging, paraphrases) if self._panel or judging else None
+            for judging, paraphrases in zip(judges, self._panel.paraphrases(best), strict=True)
+        ]
+        return list(map(Consultation, rows, constraints, listings, advice))
 
     @cached_property
-    def _builtin(self) -> System:
-        return System.open(BUILTIN, self.source, self.target, self._threads)
+    def _builtin(self) -> Panel:
+        return Panel.open([BUILTIN], self.source, self.target, self._threads)
 
-    def _build_one(self, row: CourseRow, constraints: Constraints, listings: list[Listing]) -> AnswerSet:
-        ranker, variety = self._ranker, self._rules.pack.variety
+    def answer(self, consulted: Consultation) -> AnswerSet:
+        """The second half of `build`: varying, ranking and choosing."""
+        row, ranker, variety = consulted.row, self._ranker, self._rules.pack.variety
         unfamiliar = variety if variety != ranker.variety else ""
-        search = Search(constraints, ranker.hit_rates, ranker.forests, unfamiliar_variety=unfamiliar)
-        found, features = search.candidates(row.references, listings)
-        answers = self._choose(found, features, set(map(answer_key, row.wrong))) if found else []
+        search = Search(
+            consulted.constraints, ranker.hit_rates, ranker.forests, unfamiliar_variety=unfamiliar
+        )
+        if consulted.advice and ranker.corrections:
+            search = AdvisedSearch.after(search, ranker.informed, consulted.advice, ranker.borrowed_rates)
+        found, features = search.candidates(row.references, consulted.listings)
+        answers = self._choose(found, features, search.forests, row.wrong) if found else []
         if all(answer.status == "reject" for answer in answers):
             log.warning("%s", row.error(f"no translation of {row.prompt!r} is allowed. Give it a reference."))
         written = {text: at for at, text in enumerate(row.references)}
         answers.sort(key=lambda answer: (written.get(answer.text, len(written)), -answer.weight))
         return AnswerSet(row.id, row.prompt, self.source, self.target, tuple(answers), row.columns)
 
-    def _choose(self, found: list[Candidate], features: Features, wrong_keys: set[str]) -> list[Answer]:
+    def _choose(
+        self, found: list[Candidate], features: Features, forests: Forests, wrong_texts: Sequence[str]
+    ) -> list[Answer]:
+        wrong_keys = set(map(answer_key, wrong_texts))
         given = np.array([candidate.is_reference for candidate in found])
-        confidence, weight = score_candidates(features, self._ranker.forests, given)
+        confidence, weight = score_candidates(features, forests, given)
         confidence = lift_parts(found, confidence)
         sure = standing(confidence, features) >= self._ranker.accept_from
         wrong = [candidate for candidate in found if candidate.key in wrong_keys]
@@ -133,6 +154,14 @@ class AnswerBuilder:
             accepted = given[at] or (sure[at] and not any(_shares_fault(found[at], each) for each in wrong))
             answers.append(_answer(found[at], share, confidence[at], "accept" if accepted else "review"))
         return answers
+
+
+def _files(row: CourseRow) -> list[Listing]:
+    return [
+        Listing.from_file(name, texts[:_MOST_FROM_A_FILE])
+        for name, texts in row.translations.items()
+        if texts
+    ]
 
 
 def _shares_fault(candidate: Candidate, wrong: Candidate) -> bool:
@@ -186,6 +215,8 @@ def answer_set(
     >>> "Tenho um gato." in found, "Ele tem um gato." in found
     (True, False)
     """
+    if not isinstance(prompt, str):
+        raise InputError(f"the prompt is {prompt!r}. Give the sentence to be translated, as text.")
     given = {"translations": translations} if translations else None
     row = make_row(prompt, references, id=id, keep=keep, wrong=wrong, without=without, translations=given)
     if language_check:

@@ -100,11 +100,16 @@ class Candidate:
     )
 
     @property
+    def is_by_rule(self) -> bool:
+        return self.growth.seed.is_reference and not any(change.is_borrowed for change in self.path.changes)
+
+    @property
     def is_reference(self) -> bool:
         return self.growth.seed.is_reference and not self.path.changes
 
 
-def pool(growths: Sequence[Growth]) -> list[Candidate]:
+def pool(growths: Sequence[Growth], *, references_first: bool = False) -> list[Candidate]:
+    """With `references_first`, a proposal's way does not displace one that rules make from a reference."""
     found: dict[str, Candidate] = {}
     for growth in growths:
         seed = growth.seed
@@ -116,7 +121,10 @@ def pool(growths: Sequence[Growth]) -> list[Candidate]:
             candidate = found.get(key)
             if candidate is None:
                 candidate = found[key] = Candidate(key, growth, path, confidence, [])
-            elif confidence > candidate.confidence or (seed.is_reference and not path.changes):
+            elif (seed.is_reference and not path.changes) or (
+                confidence > candidate.confidence
+                and not (references_first and not seed.is_reference and candidate.is_by_rule)
+            ):
                 candidate.growth, candidate.path, candidate.confidence = growth, path, confidence
             candidate.mass += growth.share * mass / total
             candidate.ways += 1
@@ -139,6 +147,7 @@ _NAMES = (
     *("confidence", "seed_confidence", "path_logp", "weakest", "closest", "by_system", "proposed"),
     *("ways", "best_system", "second_system", "log_mass", "log_ratio", "seed_share"),
     *("from_reference", "changes", "doubtful", "kinds", "unwritten", "lexical", "words", "vouched"),
+    "borrowed",
 )
 LINEAR_CONFIDENCE = ("odds", "path_logp", "changes", "lexical", "unwritten", "log_ratio", "from_reference")
 RISING_CONFIDENCE = frozenset(_NAMES[:10]) | {"odds"}
@@ -200,4 +209,5 @@ def _describe(candidate: Candidate, listings: Sequence[Listing]) -> tuple[float,
         sum([":" in change.offers[0].rule for change in path.changes]),
         len(growth.seed.words),
         len(systems) > 1 or any(listings[at].has_probabilities for at in systems),
+        sum([change.is_borrowed for change in path.changes]),
     )

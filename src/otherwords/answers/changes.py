@@ -4,13 +4,13 @@ from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from otherwords.answers.keys import answer_key
-from otherwords.answers.variation import Choice, Lattice
+from otherwords.answers.variation import BORROWED, Choice, Lattice
 
 Words = tuple[str, ...]
 
 # The kinds of the rules that `train answers` writes. Unlike a pack's, they do not say what is being varied.
 MINED, PARAPHRASE = "learned", "paraphrase"
-UNLABELLED = frozenset([MINED, PARAPHRASE])
+UNLABELLED = frozenset([MINED, PARAPHRASE, BORROWED])  # nor do words taken from a system's sentence
 
 
 class Change(NamedTuple):
@@ -28,6 +28,10 @@ class Change(NamedTuple):
     end: int
     left: str
     right: str
+
+    @property
+    def is_borrowed(self) -> bool:
+        return self.choice.kind == BORROWED
 
     def without(self, rules: Container[str]) -> "Change | None":
         """This change as the other rules offer it, if any does."""

@@ -15,7 +15,7 @@ from otherwords.answers.cells import without_notes
 from otherwords.answers.changes import UNLABELLED, Change, Words, words_of
 from otherwords.answers.rows import CourseRow
 from otherwords.answers.seeds import Seed
-from otherwords.answers.variation import Lattice, Pack, load_pack
+from otherwords.answers.variation import Lattice, Pack, Substitution, load_pack
 from otherwords.files.lines import StrPath
 from otherwords.text.languages import base_language
 
@@ -44,8 +44,8 @@ class Constraints:
         shares = [[pin for pin in pins if pin in _spaced(text)] for text in row.references]
         self._pins = [share for share in shares if share] or [pins]
 
-    def lattice(self, text: str) -> Lattice:
-        return self.rules.pack.lattice(self.prompt, text, self._row.keep, self._without)
+    def lattice(self, text: str, borrowed: Sequence[Substitution] = ()) -> Lattice:
+        return self.rules.pack.lattice(self.prompt, text, self._row.keep, self._without, borrowed)
 
     def is_wrong(self, words: Words) -> bool:
         return words in self._wrong

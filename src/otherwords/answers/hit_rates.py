@@ -42,8 +42,8 @@ class HitRates:
         counts[self.traits.searchsorted(part.traits)] -= part.counts
         return HitRates(self.traits, counts.round(3))
 
-    def pruned(self) -> "HitRates":
-        kept = self.counts[:, 0] > 0.5 + (self.traits & MINOR)
+    def pruned(self, fewest_prompts: int = 1) -> "HitRates":
+        kept = self.counts[:, 0] > fewest_prompts - 0.5 + (self.traits & MINOR)
         return HitRates(self.traits[kept], self.counts[kept])
 
     def look_up(self, traits: Traits) -> Floats:

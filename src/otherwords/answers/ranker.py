@@ -1,13 +1,14 @@
 """The ranker's weights, and the model folder that stores them.
 
 It works in three steps. One pair of forests scores single changes, one forest scores the sentences that other
-systems propose, and a last pair turns each pooled candidate into a calibrated confidence and a weight.
+systems propose, and a last pair turns each pooled candidate into a calibrated confidence and a weight. When
+models are consulted, corrections that read their evidence are added to each forest.
 """
 
-from dataclasses import dataclass, field, replace
-from functools import cache
+from dataclasses import dataclass, field
+from functools import cache, cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,15 +16,17 @@ from otherwords.answers.forest import Forest
 from otherwords.answers.hit_rates import HitRates
 from otherwords.errors import ModelError
 from otherwords.files.lines import StrPath
-from otherwords.files.model_folder import MANIFEST, ModelWriter, open_model
+from otherwords.files.model_folder import MANIFEST, ModelFolder, ModelWriter, open_model
 from otherwords.text.languages import base_language
 
 KIND = "answers"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # version 1 had no corrections
 RULES_FILE = "learned.rules"
 SHIPPED = Path(__file__).parent / "ranker_data"
 
 NEVER = 2.0  # a confidence that nothing reaches
+
+_CORRECTION, _BORROWED = "correction.", "borrowed."  # how their files' names start
 
 
 class Forests(NamedTuple):
@@ -32,6 +35,12 @@ class Forests(NamedTuple):
     seed_confidence: Forest = Forest()
     confidence: Forest = Forest()
     weight: Forest = Forest()
+    borrowed_confidence: Forest = Forest()
+    borrowed_ratio: Forest = Forest()
+    seed_ratio: Forest = Forest()
+
+    def plus(self, other: "Forests") -> "Forests":
+        return Forests(*(own + more for own, more in zip(self, other, strict=True)))
 
 
 @dataclass(frozen=True)
@@ -45,6 +54,12 @@ class Ranker:
     accept_from: float = NEVER
     rules: Path | None = None
     variety: str = ""  # of the sets that the hit rates were counted in
+    corrections: Forests | None = None  # without them, models only propose sentences
+    borrowed_rates: HitRates = field(default_factory=HitRates.empty)
+
+    @cached_property
+    def informed(self) -> Forests:
+        return self.forests.plus(self.corrections or Forests())
 
     def is_for(self, source: str, target: str) -> bool:
         return all(
@@ -52,42 +67,62 @@ class Ranker:
         )
 
     def save(self, writer: ModelWriter) -> None:
-        writer.manifest.update(
-            {"from": self.source, "to": self.target, "accept_from": self.accept_from, "forests": {}}
-        )
+        writer.manifest.update({"from": self.source, "to": self.target, "accept_from": self.accept_from})
         writer.manifest["variety"] = self.variety
-        writer.array("traits", self.hit_rates.traits)
-        writer.array("counts", np.clip(self.hit_rates.counts, -6e4, 6e4).astype(np.float16))
-        for name, forest in self.forests._asdict().items():
-            writer.array(name, forest.trees)
-            writer.manifest["forests"][name] = {
-                "features": forest.names,
-                "slopes": forest.slopes,
-                "intercept": forest.intercept,
-            }
+        _save_rates(self.hit_rates, writer, "")
+        writer.manifest["forests"] = save_forests(self.forests, writer, "")
+        if self.corrections:
+            _save_rates(self.borrowed_rates, writer, _BORROWED)
+            writer.manifest["corrections"] = save_forests(self.corrections, writer, _CORRECTION)
 
     @classmethod
     def load(cls, path: StrPath) -> "Ranker":
         folder = open_model(path, KIND, FORMAT_VERSION)
         manifest = folder.manifest
         try:
-            forests = {
-                name: Forest(
-                    tuple(parts["features"]), folder.array(name), parts["slopes"], parts["intercept"]
-                )
-                for name, parts in manifest["forests"].items()
-            }
+            corrected = "corrections" in manifest
             return cls(
                 manifest["from"],
                 manifest["to"],
-                HitRates(folder.array("traits"), folder.array("counts")),
-                Forests(**forests),
+                _load_rates(folder, ""),
+                load_forests(manifest["forests"], folder, ""),
                 float(manifest["accept_from"]),
                 folder.file(RULES_FILE) if RULES_FILE in manifest["files"] else None,
                 manifest.get("variety", ""),
+                load_forests(manifest["corrections"], folder, _CORRECTION) if corrected else None,
+                _load_rates(folder, _BORROWED) if corrected else HitRates.empty(),
             )
         except (KeyError, TypeError, AttributeError) as error:
             raise ModelError(f"has a damaged {MANIFEST} ({error}). Copy or train it again.", path) from None
+
+
+def _save_rates(rates: HitRates, writer: ModelWriter, prefix: str) -> None:
+    writer.array(f"{prefix}traits", rates.traits)
+    writer.array(f"{prefix}counts", np.clip(rates.counts, -6e4, 6e4).astype(np.float16))
+
+
+def _load_rates(folder: ModelFolder, prefix: str) -> HitRates:
+    return HitRates(folder.array(f"{prefix}traits"), folder.array(f"{prefix}counts"))
+
+
+def save_forests(forests: Forests, writer: ModelWriter, prefix: str) -> dict[str, Any]:
+    """Write the trees, and return the rest for the manifest."""
+    fitted = {name: forest for name, forest in forests._asdict().items() if forest.names or forest.slopes}
+    for name, forest in fitted.items():
+        writer.array(prefix + name, forest.trees)
+    return {
+        name: {"features": forest.names, "slopes": forest.slopes, "intercept": forest.intercept}
+        for name, forest in fitted.items()
+    }
+
+
+def load_forests(described: dict[str, Any], folder: ModelFolder, prefix: str) -> Forests:
+    return Forests(
+        **{
+            name: Forest(tuple(its["features"]), folder.array(prefix + name), its["slopes"], its["intercept"])
+            for name, its in described.items()
+        }
+    )
 
 
 @cache
@@ -96,6 +131,4 @@ def shipped_ranker(source: str, target: str) -> Ranker:
     ranker = Ranker.load(SHIPPED)
     if ranker.is_for(source, target):
         return ranker
-    return replace(
-        ranker, source=source, target=target, hit_rates=HitRates.empty(), accept_from=NEVER, variety=""
-    )
+    return Ranker(source, target, forests=ranker.forests, corrections=ranker.corrections)

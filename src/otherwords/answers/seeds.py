@@ -19,6 +19,8 @@ from otherwords.translator import Candidate
 
 REFERENCE = "reference"
 
+Gram = str | tuple[str, str]
+
 
 class Listing(NamedTuple):
     """One system's translations of a prompt, best first. A file of translations has no scores."""
@@ -59,11 +61,16 @@ def gather_seeds(references: Sequence[str], listings: Sequence[Listing]) -> list
     return list(seeds.values())
 
 
-def _grams(words: Words) -> list[str | tuple[str, str]]:
+def leading_text(references: Sequence[str], listings: Sequence[Listing]) -> str:
+    """The sentence to paraphrase: the first reference, or else the first list's best."""
+    return references[0] if references else listings[0].candidates[0].text
+
+
+def grams(words: Words) -> list[Gram]:
     return [*words, *pairwise(("^", *words, "$"))]
 
 
-class _System:
+class Distribution:
     """A listing as a distribution over its sentences, and over their words and word pairs."""
 
     def __init__(self, listing: Listing):
@@ -73,23 +80,26 @@ class _System:
         self.gaps = gaps / max(float(gaps.mean()), 1e-6)
         shares = np.exp(-2 * self.gaps) / np.sqrt(np.arange(1, len(gaps) + 1))
         self.shares = shares / shares.sum()
-        self.grams: Counter[str | tuple[str, str]] = Counter()
+        self.grams: Counter[Gram] = Counter()
+        self.sentences: Counter[str] = Counter()  # by key
         for candidate, share in zip(listing.candidates, self.shares.tolist(), strict=True):
-            self.grams.update(dict.fromkeys(_grams(words_of(candidate.text)), share))
+            words = words_of(candidate.text)
+            self.grams.update(dict.fromkeys(grams(words), share))
+            self.sentences[" ".join(words)] += share
         logps = [c.features["logp"] for c in listing.candidates if "logp" in c.features]
         self.total_logp = float(np.logaddexp.reduce(logps)) if logps else ABSENT
 
 
-def _support(words: Words, systems: Sequence[_System]) -> tuple[float, ...]:
+def _support(words: Words, systems: Sequence[Distribution]) -> tuple[float, ...]:
     """How far `systems` back a sentence: its words on average and at worst, and its word pairs likewise."""
     if not systems:
         return (ABSENT,) * 4
-    backing = [max(system.grams[gram] for system in systems) for gram in _grams(words)]
+    backing = [max(system.grams[gram] for system in systems) for gram in grams(words)]
     singles, pairs = backing[: len(words)], backing[len(words) :]
     return sum(singles) / len(singles), min(singles), sum(pairs) / len(pairs), min(pairs)
 
 
-def _left_out(words: Words, systems: Sequence[_System]) -> float:
+def _left_out(words: Words, systems: Sequence[Distribution]) -> float:
     """How many of the words that `systems` expect are missing."""
     if not systems:
         return ABSENT
@@ -121,8 +131,8 @@ def seed_features(
     seeds: Sequence[Seed], prompt: str, references: Sequence[str], listings: Sequence[Listing]
 ) -> Features:
     """Features of seeds that come from `listings`. There must be at least one."""
-    systems = [_System(listing) for listing in listings]
-    authors = [_System(Listing.from_file(REFERENCE, [text])) for text in references]
+    systems = [Distribution(listing) for listing in listings]
+    authors = [Distribution(Listing.from_file(REFERENCE, [text])) for text in references]
     prompt_words = words_of(prompt)
     plain = {word for word in prompt_words if len(word) > 2}
     rows = [_describe(seed, prompt_words, plain, systems, authors) for seed in seeds]
@@ -137,7 +147,7 @@ def seed_features(
 
 
 def _describe(
-    seed: Seed, prompt: Words, plain: set[str], systems: list[_System], authors: list[_System]
+    seed: Seed, prompt: Words, plain: set[str], systems: list[Distribution], authors: list[Distribution]
 ) -> tuple[float, ...]:
     proposals = [(systems[index], rank) for index, rank in seed.ranks.items()]
     own, rank = max(proposals, key=lambda proposal: proposal[0].shares[proposal[1]])
@@ -163,7 +173,7 @@ def _describe(
     )
 
 
-def _probabilities(system: _System, rank: int, n_words: int) -> tuple[float, ...]:
+def _probabilities(system: Distribution, rank: int, n_words: int) -> tuple[float, ...]:
     features = system.listing.candidates[rank].features
     if "logp" not in features:
         return (ABSENT,) * len(_PROBABILITY)

@@ -45,6 +45,14 @@ class Rows:
         """These rows, with what `forest` predicts counted into their start."""
         return replace(self, start=self.start + forest.predict(self.features))
 
+    def after_each(self, forests: Sequence[Forest]) -> "Rows":
+        """The same with a forest for each fold."""
+        start = self.start.copy()
+        for fold, forest in enumerate(forests):
+            if forest.slopes and (own := self.fold == fold).any():
+                start[own] = self.take(own).after(forest).start
+        return replace(self, start=start)
+
 
 class Goal(NamedTuple):
     """A linear model sums the `linear` features, which trees do badly, and trees then correct it.

@@ -5,16 +5,25 @@ drawn by weight, mixed with wrong sentences, and translators' lists with their s
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-import numpy as np
-
+from otherwords.answers.cells import without_notes
+from otherwords.answers.evidence import Advice
+from otherwords.answers.judges import ROLES
 from otherwords.answers.keys import answer_key
 from otherwords.answers.learning.examples import Example
-from otherwords.answers.seeds import Listing
+from otherwords.answers.seeds import Listing, leading_text
+from otherwords.answers.systems import Panel
+from otherwords.parallel import batched
+from otherwords.progress import step
 from otherwords.translator import Candidate
 
+T = TypeVar("T")
+
 HEAVIEST = "the heaviest answer"
+HEAVIEST_ADVISED = "the heaviest answer and all models"
+ALL_MODELS = "all models"
+_KEPT = 0.6  # the chance that rules, or borrowing, stay on when parts are left out
 _FILE_PRECISION = 0.75
 _FILE_LENGTHS = (1, 1, 1, 2, 5, 10)
 
@@ -23,62 +32,103 @@ class Episode(NamedTuple):
     name: str
     references: Sequence[str]
     listings: Sequence[Listing]
+    advice: Advice | None = None
 
 
-def episodes(example: Example, translated: Sequence[Listing], near_misses: Sequence[str]) -> list[Episode]:
-    """`translated` has each translator's list; `near_misses`, wrong sentences that rules made."""
-    rng = example.rng("episodes")
-    errors = [
-        c.text for listing in translated for c in listing.candidates[:3] if not _is_right(c.text, example)
-    ]
-    wrong = errors or near_misses
+class Heard(NamedTuple):
+    """What a panel says of one example: a list from each system, and paraphrases of two sentences."""
 
-    def file(length: int | None = None) -> Listing:
-        return _simulated_file(example, wrong, length or int(rng.choice(_FILE_LENGTHS)), rng)
-
-    references = example.references
-    usual = [Episode(HEAVIEST, references[:1], [])]
-    usual += [Episode(listing.name, [], [listing]) for listing in translated]
-    rare = [
-        Episode("a drawn answer", references[-1:], []),
-        Episode("a simulated file", [], [file(1)]),
-        Episode("several references", references, []),
-        Episode("several files", [], [file(), file()]),
-        Episode("a longer file", [], [file(int(rng.integers(2, 13)))]),
-        Episode("a reference and a file", references[-1:], [file()]),
-    ]
-    if not translated:
-        return usual + _some(rare, 2, rng)
-    one = translated[int(rng.integers(len(translated)))]
-    hidden = Listing.from_file(one.name, [c.text for c in one.candidates[: rng.choice(_FILE_LENGTHS)]])
-    mixed = [
-        Episode("a reference and a translator", references[-1:], [one]),
-        Episode("a file and translators", [], [file(), *translated]),
-        Episode("a translator's file", [], [hidden, *(other for other in translated if other is not one)]),
-        Episode("an unknown translator", [], [_disguised(one, rng)]),
-    ]
-    if len(translated) > 1:
-        usual.append(Episode("all translators", [], translated))
-    return usual + _some(rare, 2, rng) + _some(mixed, 1, rng)
+    translations: Sequence[Listing] = ()
+    of_heaviest: Sequence[Listing] = ()
+    of_translation: Sequence[Listing] = ()
 
 
-def _some(choices: list[Episode], n: int, rng: np.random.Generator) -> list[Episode]:
-    return [choices[at] for at in rng.permutation(len(choices))[:n]]
+class Simulator:
+    """Makes one example's episodes. `near_misses` are wrong sentences that rules made."""
+
+    def __init__(self, example: Example, heard: Heard, near_misses: Sequence[str]):
+        self._example, self._heard, self._rng = example, heard, example.rng("episodes")
+        best = (c.text for listing in heard.translations for c in listing.candidates[:3])
+        self._wrong = [text for text in best if answer_key(text) not in example.weights] or near_misses
+
+    def without_models(self) -> list[Episode]:
+        references, file = self._example.references, self._file
+        rare = [
+            Episode("a drawn answer", references[-1:], []),
+            Episode("a simulated file", [], [file(1)]),
+            Episode("several references", references, []),
+            Episode("several files", [], [file(), file()]),
+            Episode("a longer file", [], [file(int(self._rng.integers(2, 13)))]),
+            Episode("a reference and a file", references[-1:], [file()]),
+        ]
+        if translations := self._heard.translations:
+            rare.append(Episode("a translator's file", [], [*map(self._as_file, self._any_of(translations))]))
+        return [Episode(HEAVIEST, references[:1], []), *self._some(rare, 3 if translations else 2)]
+
+    def with_models(self, panel: Panel) -> list[Episode]:
+        """The whole panel with and without a reference, then parts of it, since users pass any."""
+        heard, references = self._heard, self._example.references
+        usual = [
+            Episode(HEAVIEST_ADVISED, references[:1], heard.translations, _all(panel, heard.of_heaviest))
+        ]
+        if not panel.systems:
+            return [*usual, Episode("a file and models", [], [self._file()], _all(panel))]
+        everything = _all(panel, heard.of_translation)
+        usual.append(Episode(ALL_MODELS, [], heard.translations, everything))
+        at = int(self._rng.integers(len(panel.systems)))
+        one, own = heard.translations[at], Advice(panel.systems[at].judges)
+        roles = self._any_of(ROLES, fewest=0)
+        rules, borrowing = (self._rng.random(2) < _KEPT).tolist()
+        some = Advice([judge for judge in panel.judges if judge.role in roles], (), rules, borrowing)
+        drawn = references[int(self._rng.integers(len(references)))]
+        alone = [
+            Episode(one.name, [], [one], own),
+            Episode(one.name, [], [one], own),
+            Episode("a file and models", [], [self._file(), *heard.translations], everything),
+            Episode("parts of the models", [], self._any_of(heard.translations), some),
+            Episode("an unknown translator", [], [self._disguised(one)], Advice()),
+        ]
+        referenced = [
+            Episode(f"a reference and {one.name}", [drawn], [one], own),
+            Episode("a reference and judges", references[:1], [], own),
+            Episode("a reference and parts of the models", [drawn], self._any_of(heard.translations), some),
+        ]
+        return [*usual, *self._some(alone, 1), *self._some(referenced, 1)]
+
+    def _some(self, choices: Sequence[T], n: int) -> list[T]:
+        return [choices[at] for at in self._rng.permutation(len(choices))[:n]]
+
+    def _any_of(self, choices: Sequence[T], fewest: int = 1) -> list[T]:
+        return self._some(choices, int(self._rng.integers(fewest, len(choices) + 1)))
+
+    def _file(self, length: int | None = None) -> Listing:
+        rng, wrong, texts = self._rng, self._wrong, []
+        for rank, text in enumerate(self._example.sample(length or int(rng.choice(_FILE_LENGTHS)), rng)):
+            slips = len(wrong) > 0 and rng.random() > _FILE_PRECISION / (1 + rank) ** 0.25
+            texts.append(wrong[int(rng.integers(len(wrong)))] if slips else text)
+        return Listing.from_file("file", list(dict.fromkeys(texts)))
+
+    def _as_file(self, listing: Listing) -> Listing:
+        shown = listing.candidates[: self._rng.choice(_FILE_LENGTHS)]
+        return Listing.from_file(listing.name, [candidate.text for candidate in shown])
+
+    def _disguised(self, listing: Listing) -> Listing:
+        """The list as a translator that names no features would give it."""
+        length = int(self._rng.integers(1, len(listing.candidates) + 1))
+        return Listing(listing.name, [Candidate(c.text, c.score) for c in listing.candidates[:length]])
 
 
-def _is_right(text: str, example: Example) -> bool:
-    return answer_key(text) in example.weights
+def _all(panel: Panel, paraphrases: Sequence[Listing] = ()) -> Advice:
+    return Advice(panel.judges, paraphrases)
 
 
-def _simulated_file(example: Example, wrong: Sequence[str], length: int, rng: np.random.Generator) -> Listing:
-    texts = []
-    for rank, text in enumerate(example.sample(length, rng)):
-        slips = len(wrong) > 0 and rng.random() > _FILE_PRECISION / (1 + rank) ** 0.25
-        texts.append(wrong[int(rng.integers(len(wrong)))] if slips else text)
-    return Listing.from_file("file", list(dict.fromkeys(texts)))
-
-
-def _disguised(listing: Listing, rng: np.random.Generator) -> Listing:
-    """The list as a translator that names no features would give it."""
-    length = int(rng.integers(1, len(listing.candidates) + 1))
-    return Listing(listing.name, [Candidate(c.text, c.score) for c in listing.candidates[:length]])
+def hear(examples: Sequence[Example], panel: Panel) -> list[Heard]:
+    heard: list[Heard] = []
+    with step("Translating the prompts", len(examples)) as advance:
+        for batch in batched(examples, 64):
+            translations = panel.translations([without_notes(example.prompt) for example in batch])
+            heaviest = [example.texts[0] for example in batch]
+            leading = [leading_text((), found) if found else "" for found in translations]
+            heard += map(Heard, translations, panel.paraphrases(heaviest), panel.paraphrases(leading))
+            advance(len(batch))
+    return heard

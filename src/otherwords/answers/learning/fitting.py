@@ -6,19 +6,22 @@ seen it, and the last step's confidence is calibrated for new prompts.
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from otherwords.answers import candidates, change_features, search, seeds
+from otherwords.answers import candidates, change_features, evidence, search, seeds
+from otherwords.answers.advised_search import AdvisedSearch, seed_ratio_start
 from otherwords.answers.changes import words_of
 from otherwords.answers.forest import Features, Floats
+from otherwords.answers.keys import answer_key
 from otherwords.answers.learning.boosting import N_FOLDS, Goal, Rows, cross_fit
-from otherwords.answers.learning.cases import Case, judge_changes
-from otherwords.answers.learning.episodes import HEAVIEST
+from otherwords.answers.learning.cases import Case, judge_changes, shown
+from otherwords.answers.learning.episodes import HEAVIEST, HEAVIEST_ADVISED, Episode
 from otherwords.answers.learning.report import Outcome
 from otherwords.answers.ranker import Forests
 from otherwords.answers.selection import select, standing
@@ -30,6 +33,31 @@ _GOALS = {
     "seed_confidence": Goal("binary", seeds.LINEAR, seeds.RISING, most_trees=200),
     "confidence": Goal("binary", candidates.LINEAR_CONFIDENCE, candidates.RISING_CONFIDENCE, most_trees=60),
     "weight": Goal("gamma", candidates.LINEAR_WEIGHT, candidates.RISING_WEIGHT, most_trees=50),
+}
+_CHANGE_LINEAR = (*evidence.LINEAR_CHANGE, "pair_odds", "rule_odds", "prior_odds")
+_BORROWED_LINEAR = (*evidence.LINEAR_CHANGE, *change_features.LINEAR)
+_CHANGE_RISING = evidence.RISING_CHANGE | change_features.RISING
+
+
+_REACH = "reached_odds", "reached_ratio", "unreached"
+_POOLED = "pooled_gap", "beside_reference"
+
+
+def _advised(name: str, more: tuple[str, ...], most_trees: int) -> Goal:
+    goal = _GOALS[name]
+    linear = *goal.linear, *evidence.LINEAR_SENTENCE, *more
+    return Goal(goal.objective, linear, {*goal.rising, *evidence.RISING_SENTENCE}, most_trees)
+
+
+_ADVISED_GOALS = {
+    "change_confidence": Goal("binary", _CHANGE_LINEAR, _CHANGE_RISING, most_trees=60),
+    "change_ratio": Goal("l2", _CHANGE_LINEAR, _CHANGE_RISING, most_trees=60),
+    "borrowed_confidence": Goal("binary", _BORROWED_LINEAR, _CHANGE_RISING, most_trees=150),
+    "borrowed_ratio": Goal("l2", _BORROWED_LINEAR, _CHANGE_RISING, most_trees=60),
+    "seed_confidence": _advised("seed_confidence", _REACH, most_trees=100),
+    "seed_ratio": _advised("seed_confidence", _REACH, most_trees=60)._replace(objective="l2"),
+    "confidence": _advised("confidence", _POOLED, most_trees=80),
+    "weight": _advised("weight", _POOLED, most_trees=60),
 }
 _RARE_SEED_IMPORTANCE = 0.5
 _HEAVIEST_IMPORTANCE = 3  # an author's own translation is most often the commonest one
@@ -46,29 +74,43 @@ class _Pool(NamedTuple):
 
 
 class Fitting:
-    """The forests so far: `final` for new prompts, and `held_out[k]` for the cases of fold k."""
+    """The forests so far: `final` for new prompts, and `held_out[k]` for the cases of fold k.
 
-    def __init__(self, cases: Sequence[Case], base: Forests, threads: int):
+    With `under`, another fitting's held-out forests, these are corrections to add to them.
+    """
+
+    def __init__(self, cases: Sequence[Case], base: Forests, threads: int, under: Sequence[Forests] = ()):
         self._cases, self._threads = cases, threads
+        self._under, self._goals = (under, _ADVISED_GOALS) if under else ([Forests()] * N_FOLDS, _GOALS)
         self.final, self.held_out = base, [base] * N_FOLDS
 
     def fit_changes(self) -> None:
-        parts = [rows for case in _shown(self._cases, "Describing changes") for rows in _change_rows(case)]
-        self._extend("change_confidence", [confidence for confidence, _ in parts])
-        self._extend("change_ratio", [ratio for _, ratio in parts])
+        self._fit_each("Describing changes", _change_rows)
 
     def fit_seeds(self) -> None:
-        self._extend("seed_confidence", [rows for case in self._cases for rows in _seed_rows(case)])
+        self._fit_each("Describing seeds", _seed_rows)
+
+    def fit_advised_seeds(self) -> None:
+        forests = self._whole()
+        self._fit_each("Judging seeds", lambda case: _advised_seed_rows(case, forests[_fold(case)]))
+
+    def _fit_each(self, description: str, describe: Callable[[Case], Iterator[tuple[str, Rows]]]) -> None:
+        parts = defaultdict(list)
+        for case in shown(self._cases, description):
+            for name, rows in describe(case):
+                parts[name].append(rows)
+        for name, found in parts.items():
+            self._extend(name, found)
 
     def fit_candidates(self) -> dict[str, list[Outcome]]:
         """Fit the last step, and return how each kind of episode fares on held-out folds."""
-        cases = _shown(self._cases, "Describing candidates")
-        pools = [pool for case in cases for pool in _pools(case, self.held_out[_fold(case)])]
+        cases, forests = shown(self._cases, "Describing candidates"), self._whole()
+        pools = [pool for case in cases for pool in _pools(case, forests[_fold(case)])]
         self._extend("confidence", [pool.confidence for pool in pools])
         self._extend("weight", [pool.weight for pool in pools])
-        outcomes = defaultdict(list)
+        outcomes, forests = defaultdict(list), self._whole()
         for name, _, rows, known, is_reference in pools:
-            scores = search.score_candidates(rows.features, self.held_out[rows.fold[0]], is_reference)
+            scores = search.score_candidates(rows.features, forests[rows.fold[0]], is_reference)
             chosen = select(*scores, is_reference)
             chosen = chosen[known[chosen]]
             outcomes[name].append(
@@ -80,24 +122,19 @@ class Fitting:
             )
         return outcomes
 
+    def _whole(self) -> list[Forests]:
+        return list(map(Forests.plus, self._under, self.held_out))
+
     def _extend(self, name: str, parts: list[Rows]) -> None:
         if not parts:
             return
         with step("Fitting the ranker"):
-            final, held_out = cross_fit(
-                Rows.join(parts), _GOALS[name], getattr(self.final, name), self._threads
-            )
+            rows = Rows.join(parts).after_each([getattr(forests, name) for forests in self._under])
+            final, held_out = cross_fit(rows, self._goals[name], getattr(self.final, name), self._threads)
         self.final = self.final._replace(**{name: final})
         self.held_out = [
             old._replace(**{name: new}) for old, new in zip(self.held_out, held_out, strict=True)
         ]
-
-
-def _shown(cases: Sequence[Case], description: str) -> Iterator[Case]:
-    with step(description, len(cases)) as advance:
-        for case in cases:
-            yield case
-            advance(1)
 
 
 def _fold(case: Case) -> int:
@@ -109,43 +146,75 @@ def _rows(case: Case, features: Features, start: Floats, label: Floats, importan
     return Rows(narrow, start, label, importance, np.full(len(label), _fold(case)))
 
 
-def _change_rows(case: Case) -> Iterator[tuple[Rows, Rows]]:
-    """Rows for confidence and for weight ratio. A change that recurs in several seeds counts once."""
+def _change_rows(case: Case) -> Iterator[tuple[str, Rows]]:
+    """Rows for each forest of changes. A change that recurs with the same evidence counts once."""
     example, met = case.example, set()
-    for text, offered in case.changes.items():
-        changes = [kept for change in offered if (kept := change.without(case.ignored_rules))]
-        places = [(change.left, change.old, change.new, change.right) for change in changes]
+    for (text, offered, advice), borrowed in product(case.trials, (False, True)):
+        own = (change.without(case.ignored_rules) for change in offered if change.is_borrowed == borrowed)
+        changes = [change for change in own if change]
+        places = [(advice, change.left, change.old, change.new, change.right) for change in changes]
         fresh = [at for at, place in enumerate(places) if place not in met]
         met.update(places)
         if not fresh:
             continue
-        every = change_features.change_features(changes, words_of(text), example.prompt_words, case.hit_rates)
-        features = {name: column[fresh] for name, column in every.items()}
+        rates, name = (case.borrowed_rates, "borrowed") if borrowed else (case.hit_rates, "change")
+        every = change_features.change_features(changes, words_of(text), example.prompt_words, rates)
+        if advice:
+            every = {**every, **advice.change_features(text, changes, advice.effects(text, changes))}
+        features = {feature: column[fresh] for feature, column in every.items()}
         known, right, log_ratio = judge_changes(example, text, [changes[at] for at in fresh])
         importance = 1 if text == example.texts[0] else _RARE_SEED_IMPORTANCE
         rows = _rows(case, features, search.change_confidence_start(features), right, known * importance)
+        yield f"{name}_confidence", rows
         start = search.change_ratio_start(features)
-        yield rows, replace(rows, start=start, label=log_ratio, importance=right * importance)
+        yield f"{name}_ratio", replace(rows, start=start, label=log_ratio, importance=right * importance)
 
 
-def _seed_rows(case: Case) -> Iterator[Rows]:
-    for _, references, listings in case.episodes:
+def _seed_rows(case: Case) -> Iterator[tuple[str, Rows]]:
+    """Translators' lists count here too, since they are many and real, as simulated files are not."""
+    for _, references, listings, _ in case.episodes + case.advised_episodes:
         if proposed := [seed for seed in seeds.gather_seeds(references, listings) if not seed.is_reference]:
             features = seeds.seed_features(proposed, case.constraints.prompt, references, listings)
-            weight, known = case.example.judge([" ".join(seed.words) for seed in proposed])
-            importance = known / np.sqrt(1 + features["rank"])
-            yield _rows(case, features, search.seed_confidence_start(features), np.sign(weight), importance)
+            yield "seed_confidence", _judge_seeds(case, proposed, features)[0]
+
+
+def _advised_seed_rows(case: Case, forests: Forests) -> Iterator[tuple[str, Rows]]:
+    """A seed's weight is taken against the heaviest reference's, or else the heaviest seed's."""
+    for (_, references, listings, _), finder in _searches(case, forests):
+        if not listings or not isinstance(finder, AdvisedSearch):
+            continue
+        _, proposed, features = finder.proposals(references, listings)
+        if not proposed:
+            continue
+        rows, weight = _judge_seeds(case, proposed, features)
+        yield "seed_confidence", rows
+        anchor = max(case.example.judge([*map(answer_key, references)])[0], default=weight.max())
+        ratio = np.log(np.where(weight > 0, weight / (anchor or 1), 1))
+        start, importance = seed_ratio_start(features), rows.importance * rows.label
+        yield "seed_ratio", replace(rows, start=start, label=ratio, importance=importance)
+
+
+def _judge_seeds(case: Case, proposed: Sequence[seeds.Seed], features: Features) -> tuple[Rows, Floats]:
+    weight, known = case.example.judge([" ".join(seed.words) for seed in proposed])
+    importance = known / np.sqrt(1 + features["rank"])
+    return _rows(case, features, search.seed_confidence_start(features), np.sign(weight), importance), weight
+
+
+def _searches(case: Case, forests: Forests) -> Iterator[tuple[Episode, search.Search]]:
+    plain = search.Search(case.constraints, case.hit_rates, forests, case.ignored_rules)
+    for episode in case.episodes:
+        advice = episode.advice
+        yield episode, AdvisedSearch.after(plain, forests, advice, case.borrowed_rates) if advice else plain
 
 
 def _pools(case: Case, forests: Forests) -> Iterator[_Pool]:
-    finder = search.Search(case.constraints, case.hit_rates, forests, case.ignored_rules)
-    for name, references, listings in case.episodes:
+    for (name, references, listings, _), finder in _searches(case, forests):
         found, features = finder.candidates(references, listings)
         if not found:
             continue
         weight, known = case.example.judge([candidate.key for candidate in found])
         is_reference = np.array([candidate.is_reference for candidate in found])
-        importance = known * (_HEAVIEST_IMPORTANCE if name == HEAVIEST else 1)
+        importance = known * (_HEAVIEST_IMPORTANCE if name in (HEAVIEST, HEAVIEST_ADVISED) else 1)
         start = candidates.confidence_start(features)
         rows = _rows(case, features, start, np.sign(weight), importance * ~is_reference)
         weights = replace(

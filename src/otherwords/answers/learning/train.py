@@ -1,32 +1,29 @@
 """From weighted sets to a model folder: learned rules, and a ranker fitted to them and to the pack."""
 
 import logging
-from collections.abc import Container, Sequence
+import shutil
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from otherwords.answers.builder import AnswerBuilder
-from otherwords.answers.cells import without_notes
 from otherwords.answers.changes import PARAPHRASE
 from otherwords.answers.constraints import Rules
-from otherwords.answers.learning.cases import try_rules
+from otherwords.answers.hit_rates import HitRates
 from otherwords.answers.learning.episodes import HEAVIEST
-from otherwords.answers.learning.examples import N_GROUPS, Example, read_examples
-from otherwords.answers.learning.fitting import Fitting
+from otherwords.answers.learning.examples import Example, read_examples
 from otherwords.answers.learning.mining import MinedRules, mine_rules
 from otherwords.answers.learning.paraphrases import pivot_rules, thesaurus_rules
-from otherwords.answers.learning.report import Figures, Outcome, accept_threshold
+from otherwords.answers.learning.report import Figures, Outcome
+from otherwords.answers.learning.steps import Material, fit_ranker
 from otherwords.answers.ranker import FORMAT_VERSION, KIND, NEVER, RULES_FILE, Forests, Ranker, shipped_ranker
 from otherwords.answers.rows import CourseRow
-from otherwords.answers.seeds import Listing
-from otherwords.answers.systems import Model, System
+from otherwords.answers.systems import Model, Panel
 from otherwords.answers.variation import Substitution, write_substitutions
 from otherwords.errors import InputError
 from otherwords.files.atomic import refuse_overwriting
 from otherwords.files.lines import StrPath
 from otherwords.files.model_folder import check_replaceable, read_manifest, write_model
-from otherwords.parallel import batched, core_count
-from otherwords.progress import step
 from otherwords.text.languages import base_language, language_tag
 
 # With fewer sets than this, the package's scores for single changes are refined, not replaced.
@@ -43,6 +40,7 @@ def train_answers(
     target: str = "pt",
     dev: StrPath | None = None,
     models: Sequence[Model] = (),
+    unseen: StrPath | None = None,
     pivots: Sequence[StrPath] = (),
     thesauri: Sequence[StrPath] = (),
     licence: str | None = None,
@@ -50,31 +48,37 @@ def train_answers(
 ) -> dict[str, Figures]:
     """Learn from STAPLE files or reviewed answer sets. Returns held-out figures for each kind of input.
 
-    `models` has translators to calibrate the ranker on, and `pivots` phrase models to draw paraphrases from.
-    Neither may have been trained on these sets. The sets in `dev` are left out of training, and scored.
+    `models` are calibrated on the sets in `unseen`, or else on all, and must not have been trained on those.
+    `pivots` has phrase models to draw paraphrases from, which must have seen none of the sets. The sets in
+    `dev` are left out of training, and scored. A killed run resumes when the same call is made again.
     """
     source, target = language_tag(source), language_tag(target)
     folders = [model for model in models if isinstance(model, str | Path)]
+    inputs = list(dict.fromkeys([*inputs, unseen] if unseen else inputs))
     refuse_overwriting(output, [*inputs, dev, *folders, *pivots, *thesauri])
     check_replaceable(output)
-    for folder in [*folders, *pivots]:
-        _refuse_if_trained_on(inputs, folder)
+    for folder in folders:
+        _refuse_if_trained_on([unseen] if unseen else inputs, folder, "or give it other sets with --unseen")
+    for folder in pivots:
+        _refuse_if_trained_on(inputs, folder, "or leave it out")
     examples, held_out = _read(inputs, dev, source, target)
-    systems = [System.open(model, source, target, threads) for model in models]
+    panel = Panel.open(models, source, target, threads)
+    new = {example.prompt_words for example in read_examples([unseen], source, target)} if unseen else None
     sentences = [text for example in examples for text in example.seeds]
     paraphrases = [rule for path in pivots for rule in pivot_rules(path, source, target)]
     paraphrases += [rule for path in thesauri for rule in thesaurus_rules(path, sentences)]
     mined = mine_rules(examples)
     about = {"data": [Path(path).name for path in (*inputs, *pivots, *thesauri)], "licence": licence}
+    work = Path(output).absolute().with_name(f".{Path(output).absolute().name}.unfinished")
     with write_model(output, KIND, FORMAT_VERSION, **about) as writer:
         _write_rules(writer.file(RULES_FILE), mined, paraphrases, target)
         rules = Rules(base_language(target), learned=writer.file(RULES_FILE))
-        base = _starting_point(source, target, len(examples))
-        ranker, figures = fit_ranker(
-            examples, rules, base, translate(examples, systems), mined.unsupported, threads
-        )
+        calibrating = [example for example in examples if new is None or example.prompt_words in new]
+        material = Material(examples, rules, panel, calibrating, mined.unsupported)
+        ranker, figures = fit_ranker(material, _starting_point(source, target, len(examples)), work, threads)
         ranker.save(writer)
         writer.manifest["cross_validated"] = {name: each._asdict() for name, each in figures.items()}
+    shutil.rmtree(work, ignore_errors=True)
     log.info(
         "Learned %s rules from %s sets.", f"{len(mined.rules) + len(paraphrases):,}", f"{len(examples):,}"
     )
@@ -90,13 +94,13 @@ def train_answers(
     return figures
 
 
-def _refuse_if_trained_on(inputs: Sequence[StrPath], model: StrPath) -> None:
+def _refuse_if_trained_on(inputs: Sequence[StrPath], model: StrPath, otherwise: str) -> None:
     """A model that has seen the answers would seem far better than it is on new prompts."""
     data = read_manifest(model).get("data") if Path(model).is_dir() else None
     seen = {corpus.get("name") for corpus in data.get("corpora", ())} if isinstance(data, dict) else set()
     for name in seen.intersection(Path(path).name for path in inputs):
         raise InputError(
-            f"was trained on {name}, so it knows the answers. Train it without that file.", model
+            f"was trained on {name}, so it knows the answers. Train it without that file, {otherwise}.", model
         )
 
 
@@ -132,36 +136,4 @@ def _starting_point(source: str, target: str, n_sets: int) -> Ranker:
     forests = shipped.forests._replace(
         change_confidence=empty.change_confidence, change_ratio=empty.change_ratio
     )
-    return Ranker(source, target, forests=forests, variety=variety)
-
-
-def translate(examples: Sequence[Example], systems: Sequence[System]) -> list[list[Listing]]:
-    """Each system's list for each example."""
-    translated: list[list[Listing]] = []
-    with step("Translating the prompts", len(examples)) as advance:
-        for batch in batched((without_notes(example.prompt) for example in examples), 64):
-            listings = [system.listings(batch) for system in systems]
-            translated += [[each[at] for each in listings] for at in range(len(batch))]
-            advance(len(batch))
-    return translated
-
-
-def fit_ranker(
-    examples: Sequence[Example],
-    rules: Rules,
-    base: Ranker,
-    translated: Sequence[Sequence[Listing]],
-    unsupported: Sequence[Container[str]] = ((),) * N_GROUPS,
-    threads: int | None = None,
-) -> tuple[Ranker, dict[str, Figures]]:
-    """`base` with what these examples teach, and its held-out figures for each kind of episode."""
-    cases, hit_rates = try_rules(examples, rules, base.hit_rates, unsupported, translated)
-    fitting = Fitting(cases, base.forests, threads or core_count())
-    fitting.fit_changes()
-    if any(translated):  # simulated files alone would teach it nothing about real systems
-        fitting.fit_seeds()
-    outcomes = fitting.fit_candidates()
-    accept_from = accept_threshold(outcomes[HEAVIEST], base.accept_from)
-    ordered = sorted(outcomes, key=lambda name: (name != HEAVIEST, name))
-    figures = {name: Figures.of(outcomes[name], accept_from) for name in ordered}
-    return replace(base, hit_rates=hit_rates, forests=fitting.final, accept_from=accept_from), figures
+    return replace(shipped, hit_rates=HitRates.empty(), forests=forests, accept_from=NEVER, variety=variety)

@@ -28,10 +28,18 @@ def answers(
     ] = None,
     models: Annotated[
         list[str] | None,
-        repeatable("--model", "M", "A translator to calibrate on, not trained on these sets."),
+        repeatable("--model", "M", "A model to calibrate on, of any kind that `answers` takes."),
+    ] = None,
+    unseen: Annotated[
+        str | None,
+        typer.Option(
+            metavar="FILE",
+            help="More sets, for calibrating a --model that was trained on DATA.",
+        ),
     ] = None,
     pivots: Annotated[
-        list[str] | None, repeatable("--pivot", "M", "A phrase model to draw paraphrases from, likewise.")
+        list[str] | None,
+        repeatable("--pivot", "M", "A phrase model to draw paraphrases from, not trained on the sets."),
     ] = None,
     thesauri: Annotated[
         list[str] | None,
@@ -43,7 +51,7 @@ def answers(
     format: Annotated[Literal["table", "json"], typer.Option(help="Of the held-out figures.")] = "table",
     threads: Threads = None,
 ) -> None:
-    """Learn variation rules and a ranker from weighted answer sets.
+    """Learn variation rules and a ranker from weighted answer sets. Run it again to resume.
 
     \b
       otherwords train answers -i reviewed.jsonl --to hu -o my-model
@@ -61,6 +69,7 @@ def answers(
         target=target,
         dev=dev,
         models=models or (),
+        unseen=unseen,
         pivots=pivots or (),
         thesauri=thesauri or (),
         licence=licence,

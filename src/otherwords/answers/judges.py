@@ -1,0 +1,101 @@
+"""Judges: models that put a natural-log score on any translation of a prompt, whoever proposed it."""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from otherwords.answers.forest import Floats
+from otherwords.errors import InputError
+from otherwords.translator import Translator
+
+if TYPE_CHECKING:
+    from otherwords.lm.model import LanguageModel
+    from otherwords.phrase.model import PhraseModel
+
+FORWARD = "forward"  # p(translation | prompt), by a model that reads whole sentences
+PHRASAL = "phrasal"  # the same by a phrase table, which sees no context
+REVERSE = "reverse"  # p(prompt | translation)
+FLUENCY = "fluency"  # p(translation)
+ROLES = FORWARD, PHRASAL, REVERSE, FLUENCY
+
+Scorer = Callable[[str, list[str]], Sequence[float] | Floats]
+
+_MOST_REMEMBERED = 300_000
+_LOWEST = -1000.0
+_STOPS = ".!?…"
+
+
+class Judge:
+    """It remembers its scores, since one sentence is reached in many ways."""
+
+    def __init__(self, role: str, scorer: Scorer):
+        self.role, self._scorer = role, scorer
+        self._scores: dict[tuple[str, str], float] = {}
+
+    def score(self, prompt: str, texts: Sequence[str]) -> Floats:
+        if len(self._scores) > _MOST_REMEMBERED:
+            self._scores = {}
+        scores = self._scores
+        if new := [text for text in dict.fromkeys(texts) if (prompt, text) not in scores]:
+            try:
+                found = self._scorer(prompt, [styled_like(prompt, text) for text in new])
+            except InputError:  # too long for the model, which then favours none of them
+                return np.zeros(len(texts))
+            for text, score in zip(new, found, strict=True):
+                scores[prompt, text] = float(score) if score > _LOWEST else _LOWEST
+        return np.array([scores[prompt, text] for text in texts])
+
+
+def styled_like(prompt: str, text: str) -> str:
+    """`text` with the prompt's opening capital and closing stop, which say nothing of its being right.
+
+    >>> styled_like("Is it late?", "é tarde"), styled_like("it is late", "é tarde.")
+    ('É tarde?', 'é tarde')
+    """
+    text = text.rstrip(_STOPS) + prompt[len(prompt.rstrip(_STOPS)) :]
+    return text[:1].upper() + text[1:] if prompt[:1].isupper() else text
+
+
+def judges_of(translator: Translator, *, reverse: bool = False) -> list[Judge]:
+    """What a translator can judge. A `reverse` one translates from the answers' language to the prompts'."""
+    score: Any = getattr(translator, "score", None)
+    if callable(score):
+        if reverse:
+            return [Judge(REVERSE, lambda prompt, texts: score(texts, [prompt] * len(texts)))]
+        return [Judge(FORWARD, lambda prompt, texts: score([prompt] * len(texts), texts))]
+    if not hasattr(translator, "model"):  # spares importing numba
+        return []
+    from otherwords.phrase.translator import PhraseTranslator
+
+    return _phrase_judges(translator.model, reverse) if isinstance(translator, PhraseTranslator) else []
+
+
+def _phrase_judges(model: "PhraseModel", reverse: bool) -> list[Judge]:
+    from otherwords.phrase.rescoring import SentenceTable, language_logps
+
+    table = lru_cache(4)(partial(SentenceTable, model))
+    if reverse:
+        return [Judge(REVERSE, lambda prompt, texts: [table(text).direct(prompt) for text in texts])]
+    return [
+        Judge(PHRASAL, lambda prompt, texts: list(map(table(prompt).direct, texts))),
+        Judge(REVERSE, lambda prompt, texts: list(map(table(prompt).inverse, texts))),
+        Judge(FLUENCY, lambda _, texts: language_logps(model, texts)),
+    ]
+
+
+def language_judge(model: "LanguageModel", language: str) -> Judge:
+    """For a model of tokenised text in lower case, as `train phrase --lm` takes."""
+    from otherwords.text.tokens import Tokenizer
+    from otherwords.text.vocabulary import Sentences, offsets_of
+
+    tokenizer = Tokenizer(language)
+
+    def score(_: str, texts: list[str]) -> Floats:
+        sentences = [[*map(tokenizer.lower, tokenizer.tokenize(text))] for text in texts]
+        ids = model.ids_of(word for sentence in sentences for word in sentence)
+        return model.score(Sentences(ids, offsets_of([*map(len, sentences)]))) * math.log(10)
+
+    return Judge(FLUENCY, score)
