@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 import otherwords as ow
 
 
-def cases():
+def cases(name="check_cases.txt"):
     fields = {}
-    for line in Path(__file__).with_name("check_cases.txt").read_text().splitlines():
+    for line in Path(__file__).with_name(name).read_text().splitlines():
         key, _, value = line.partition(": ")
         if key in ("sql", "result"):
             fields[key] = value
@@ -114,3 +114,65 @@ def test_numbers_that_a_float_cannot_tell_apart():
     rows = [("Ana", 2**60), ("Rui", 2**60 + 1), ("Eva", 10**400)]
     assert ow.check("SELECT name, n FROM t", f"Rui has {2**60 + 1}.", rows=rows)
     assert not ow.check("SELECT name, n FROM t", f"Ana has {2**60 + 1}.", rows=rows)
+
+
+STRICT = list(cases("strict_cases.txt"))
+
+
+@pytest.mark.parametrize(("sql", "result", "expected", "text"), STRICT)
+def test_strict_case(sql, result, expected, text):
+    verdict = ow.check(sql, text, strict=True, **result)
+    assert expected in ({problem.kind for problem in verdict.problems} or {"ok"}), f"{text} => {verdict}"
+
+
+@pytest.mark.parametrize("style", ["answer", "caption"])
+def test_our_own_texts_pass_a_strict_check(style):
+    for sql, result in {case.values[0]: case.values[1] for case in cases()}.items():
+        text = ow.describe(sql, style=style, **result).text
+        assert ow.check(sql, text, strict=True, **result).problems == [], text
+
+
+CHANGES = [
+    *((" > ", other) for other in (" >= ", " < ", " = ", " <> ")),
+    *((" = ", other) for other in (" > ", " <> ")),
+    (" <> ", " = "),
+    (" AND ", " OR "),
+    (" DESC", ""),
+    ("DISTINCT ", ""),
+    ("min(", "avg("),
+    ("max(", "sum("),
+    ("count(*)", "sum(crew)"),
+    ("Hull", "Leith"),
+    ("12", "13"),
+    ("tonnage", "draught"),
+    ("ships", "barges"),
+    (" WHERE ", " WHERE is_sunk = 1 AND "),
+    (" AND builder = 'Vickers'", ""),
+]
+
+
+def test_a_true_summary_fails_for_each_change_to_its_query():
+    true = [case.values for case in STRICT if case.values[2] == "ok"]
+    mutants = [
+        (sql.replace(old, new, 1), result, text)
+        for sql, result, _, text in true
+        for old, new in CHANGES
+        if old in sql and not (old == "ships" and "ship" not in text)
+    ]
+    assert len(mutants) > 50
+    assert [(sql, text) for sql, result, text in mutants if ow.check(sql, text, strict=True, **result)] == []
+
+
+def test_strict_command(cli):
+    record = {"query": "SELECT count(*) FROM ships", "rows": [[4]], "text": "There are 4 ships at sea."}
+    assert cli("check", stdin=json.dumps(record)).code == 0
+    run = cli("check", "--strict", stdin=json.dumps(record))
+    assert (run.code, json.loads(run.out)["problems"][0]["quote"]) == (1, "sea")
+
+
+def test_a_strict_check_quotes_no_private_value():
+    glossary = {"private": ["sailors.name"]}
+    sql = "SELECT rank FROM sailors WHERE name = 'Ines'"
+    verdict = ow.check(sql, "Inez has rank mate.", strict=True, rows=[["mate"]], glossary=glossary)
+    assert not verdict.ok
+    assert "ine" not in json.dumps(verdict.to_dict()).lower()

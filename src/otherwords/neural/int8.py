@@ -24,6 +24,7 @@ class Tokens:
     end: str
     banned: Sequence[str]
     forced: Sequence[str] = ()  # what every target starts with
+    is_mapped: bool = False  # whether the folder's vmap.txt narrows each search's choice
 
 
 class Int8Engine:
@@ -69,6 +70,7 @@ class Int8Engine:
             self._named(sources, batch, tokens.end),
             target_prefix=[list(tokens.forced)] * len(batch) if tokens.forced else None,
             suppress_sequences=[[name] for name in tokens.banned],
+            use_vmap=tokens.is_mapped,
             length_penalty=0,
             max_input_length=0,
             min_decoding_length=1 + len(tokens.forced),

@@ -4,6 +4,7 @@ import json
 import logging
 import sys
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any, TextIO
 
 from otherwords.errors import InputError
@@ -22,16 +23,22 @@ _FOR_PROGRAMS = ("json", "jsonl")
 Answer = Callable[[Inputs, Record], Record]
 
 
-def describe_job(sql: str | None, style: str, format: str | None, **options: Any) -> bool:
+def describe_job(
+    sql: str | None, style: str | None, model: str | None, format: str | None, **options: Any
+) -> bool:
     """Whether every query was described."""
-    from otherwords.sql.describing import describe_inputs
+    from otherwords.sql.describing import describe_inputs, open_response_model
 
     format = format or ("jsonl" if sql is None else "text")
+    opened = open_response_model(model)
+    refuse_overwriting(options["output"], Path(model).rglob("*") if model else ())
 
     def answer(inputs: Inputs, _: Record) -> Record:
-        description = describe_inputs(inputs, style)
+        description = describe_inputs(inputs, style, opened)
         if format in _FOR_PROGRAMS:
             return description.to_dict()
+        if description.written_by:
+            log.info("written by the %s", description.written_by)
         if format != "text":
             return {"shown": description.markdown() if format == "markdown" else description.html()}
         for note in description.notes:
@@ -41,7 +48,7 @@ def describe_job(sql: str | None, style: str, format: str | None, **options: Any
     return _run(answer, {"query": sql}, format, **options)
 
 
-def check_job(sql: str | None, text: str | None, format: str | None, **options: Any) -> bool:
+def check_job(sql: str | None, text: str | None, strict: bool, format: str | None, **options: Any) -> bool:
     """Whether every summary passed."""
     from otherwords.sql.checking.judging import check_inputs
 
@@ -50,7 +57,7 @@ def check_job(sql: str | None, text: str | None, format: str | None, **options: 
     format = format or ("jsonl" if sql is None else "text")
 
     def answer(inputs: Inputs, record: Record) -> Record:
-        verdict = check_inputs(inputs, record.get("text"))
+        verdict = check_inputs(inputs, record.get("text"), strict=strict)
         return verdict.to_dict() if format in _FOR_PROGRAMS else {"ok": verdict.ok, "shown": str(verdict)}
 
     return _run(answer, {"query": sql, "text": text}, format, **options)

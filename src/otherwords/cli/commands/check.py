@@ -27,6 +27,9 @@ def check(
     timeout: options.Timeout = None,
     input: options.Batch = None,
     output: Output = "-",
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Pass only a summary that says every clause, and adds nothing.")
+    ] = False,
     format: Annotated[
         Literal["text", "json", "jsonl"] | None, typer.Option(help="[default: text; jsonl for a batch]")
     ] = None,

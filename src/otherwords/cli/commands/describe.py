@@ -27,9 +27,15 @@ def describe(
     input: options.Batch = None,
     output: Output = "-",
     style: Annotated[
-        Literal["answer", "caption"],
-        typer.Option(help="State the values, or introduce a table shown beside."),
-    ] = "answer",
+        Literal["answer", "caption"] | None,
+        typer.Option(help="State the values, or introduce a table beside. [default: the model's, or answer]"),
+    ] = None,
+    model: Annotated[
+        str | None,
+        typer.Option(
+            metavar="M", help="From `train responses`. Its wording is used if it passes a strict check."
+        ),
+    ] = None,
     format: Annotated[
         Literal["text", "markdown", "html", "json", "jsonl"] | None,
         typer.Option(help="[default: text; jsonl for a batch]"),

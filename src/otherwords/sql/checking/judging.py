@@ -21,9 +21,11 @@ from otherwords.sql.checking import (
 )
 from otherwords.sql.checking.doubts import unjudged
 from otherwords.sql.checking.evidence import Evidence
-from otherwords.sql.checking.mentions import find_mentions
+from otherwords.sql.checking.reading import read_summary
+from otherwords.sql.checking.strict import Standard
 from otherwords.sql.checking.summary import Summary
 from otherwords.sql.checking.verdict import Problem, Verdict
+from otherwords.sql.drafting import Wordings, refusing_depth
 from otherwords.sql.inputs.prepare import Inputs, Options, prepare
 from otherwords.sql.result import HIDDEN
 
@@ -72,32 +74,35 @@ _JUDGES = (
 )
 
 
-def check(sql: str, text: str, **options: Unpack[Options]) -> Verdict:
+def check(sql: str, text: str, *, strict: bool = False, **options: Unpack[Options]) -> Verdict:
     """Whether `text` is true to the query and its result. It takes the same inputs as `describe`.
+
+    A `strict` check passes only a plain restatement: every clause and value, and nothing else.
 
     >>> print(check("SELECT count(*) FROM singer WHERE age > 30", "4 singers are under 30.", rows=[(4,)]))
     wrong_comparison: The summary says less than "30", but the query says more than.
     """
-    return check_inputs(prepare(sql, **options), text)
+    return check_inputs(prepare(sql, **options), text, strict=strict)
 
 
-def check_inputs(inputs: Inputs, text: object) -> Verdict:
+def check_inputs(inputs: Inputs, text: object, *, strict: bool = False) -> Verdict:
     if not isinstance(text, str) or not text.strip():
         raise InputError("there is no text to check. Give the summary as text.")
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"the summary has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}.")
-    try:
-        evidence, summary = Evidence(inputs), Summary(text)
-        find_mentions(summary, evidence)
-        filters.explain_restated_filters(summary, evidence)
-        numbers.explain_numbers(summary, evidence)
-        problems = [
-            problem for judge in _JUDGES for problem in islice(judge(summary, evidence), _MAX_OF_A_KIND)
-        ]
-    except RecursionError:
-        raise InputError("the query is nested too deeply. Move its inner parts into a WITH.") from None
-    worded = dict.fromkeys(_worded(problem, inputs.mask is not None) for problem in problems)
+    with refusing_depth():
+        evidence = Evidence(inputs)
+        summary = read_summary(text, evidence)
+        standard = Standard(Wordings(inputs), evidence) if strict else None
+        problems = find_problems(summary, evidence, standard)
+        worded = dict.fromkeys(_worded(problem, inputs.mask is not None) for problem in problems)
     return Verdict(list(worded), list(unjudged(summary, evidence)))
+
+
+def find_problems(summary: Summary, evidence: Evidence, standard: Standard | None) -> Iterator[Problem]:
+    yield from standard.problems(summary)[:_MAX_OF_A_KIND] if standard else ()
+    for judge in _JUDGES:
+        yield from islice(judge(summary, evidence), _MAX_OF_A_KIND)
 
 
 def _worded(problem: Problem, is_masked: bool) -> Problem:

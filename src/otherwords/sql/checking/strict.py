@@ -1,0 +1,131 @@
+"""Strict mode: a summary must say what the grammar's wording says, part by part and in order, and no more.
+
+The grammar accounts for every clause, so it is the standard. The summary may change the words that only join
+or frame, use another wording of an operation, and give a column or a table its full name.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from otherwords.sql.checking.alignment import first_misplaced
+from otherwords.sql.checking.evidence import Evidence
+from otherwords.sql.checking.outline import Part, Vocabulary, outline
+from otherwords.sql.checking.reading import read_summary
+from otherwords.sql.checking.summary import Summary
+from otherwords.sql.checking.tokens import ABOUT_EXTENT, LISTING, Token, tokens_of
+from otherwords.sql.checking.verdict import Problem
+from otherwords.sql.checking.vocabulary import stem
+from otherwords.sql.description import Draft
+from otherwords.sql.drafting import Wordings
+
+_BEFORE_A_RESULT = frozenset(["", ".", ":", "(", "is", "are", "was", "were", "example", "about", "found"])
+
+
+class Standard:
+    """What a summary is held to. In the answer style, it must also state the values that the grammar does."""
+
+    def __init__(self, wordings: Wordings, evidence: Evidence, style: str = "caption"):
+        self._evidence, vocabulary = evidence, Vocabulary(evidence)
+        self._texts: list[str] = []
+        self._caption, self._answer = (self._read(wordings.draft(each)) for each in ("caption", "answer"))
+        self._outlines = [outline(tokens, evidence, vocabulary) for tokens in (self._caption, self._answer)]
+        self._needs_cells = style == "answer" or evidence.n_rows == len(evidence.columns) == 1
+        self._texts = self._texts[style == "answer" :]
+
+    def _read(self, draft: Draft) -> list[Token]:
+        """The trace tells which of two equal values is the query's."""
+        text, trace = draft.traced()
+        summary = read_summary(text, self._evidence)
+        self._texts.append(summary.text)
+        stated = {item.start for item in trace if item.kind != "literal"} if summary.text == text else set()
+        for mention in summary.mentions:
+            if mention.start in stated:
+                mention.support -= {"literal", "wording"}
+            elif "literal" in mention.support:
+                mention.cells, mention.support = {}, {"literal"}
+        return tokens_of(summary, self._evidence.written_stems)
+
+    def problems(self, summary: Summary) -> list[Problem]:
+        tokens = tokens_of(summary, self._evidence.written_stems)
+        if tokens and summary.text in self._texts:
+            return []
+        fewest = min((list(_against(tokens, parts)) for parts in self._outlines), key=len)
+        return [*fewest, *self._extent(tokens), *self._cells(tokens), *self._places(tokens)]
+
+    def _extent(self, tokens: list[Token]) -> Iterator[Problem]:
+        own, keys = {token.key for token in self._caption}, {token.key for token in tokens}
+        is_partial = self._evidence.is_cut or "some" in own
+        if is_partial and not keys & {"some", "cut"}:
+            yield Problem("cut_result", "The summary does not say that these are only some of the rows.")
+        if "found" in own and "found" not in keys:
+            yield Problem("omitted", "The summary must say what the query found, not what there is.")
+        allowed = [token.text.lower() for token in (*self._caption, *self._answer)]
+        for token in tokens:
+            is_wrong = {
+                "some": not is_partial,
+                "all": is_partial,
+                "cut": not self._is_true_cut(token.text),
+            }.get(token.key, False)
+            if is_wrong and token.text.lower() not in allowed:
+                yield Problem("cut_result", "{} is not true of the rows that are given.", token.text)
+
+    def _is_true_cut(self, text: str) -> bool:
+        result, numbers = self._evidence.result, re.findall(r"\d+", text.replace(",", ""))
+        if result is None or not result.truncated:
+            return False
+        shown = [str(len(result.rows))] * (len(result.rows) > 1)
+        return numbers in (shown, [*shown, str(result.row_count)])
+
+    def _cells(self, tokens: list[Token]) -> Iterator[Problem]:
+        """None of the result's values, a few as examples, or all of them in order."""
+        wanted = [token for token in self._answer if token.kind == "result" and token.cells]
+        given = [token for token in tokens if token.cells]
+        certain = [token for token in given if token.kind == "result"]
+        is_sample = any(token.key == "example" for token in tokens) and self._evidence.n_rows > 1
+        is_own = _follows(certain, [token for token in self._caption if token.cells])
+        if self._needs_cells or (certain and not is_sample and not (is_own and self._evidence.n_rows > 9)):
+            if not _follows(wanted, given):
+                yield Problem("omitted", "The summary does not give all of the result's values, in order.")
+            elif not _follows(certain, wanted):
+                yield Problem("added", "The summary gives a value too often, or more rows than it should.")
+
+    def _places(self, tokens: list[Token]) -> Iterator[Problem]:
+        """A value from the result is a subject or a predicate, or follows its column's name."""
+        usual = _BEFORE_A_RESULT | {
+            before[-1].key for own in (self._caption, self._answer) for before, _ in _results(own) if before
+        }
+        for before, token in _results(tokens):
+            last = before[-1] if before else Token("", "link", "")
+            words = {word for column, _ in token.cells for word in self._evidence.columns[column].words}
+            is_listed = any(earlier.is_result for earlier in before) and (
+                last.key in LISTING or last.is_result
+            )
+            if not (last.key in usual or is_listed or not token.cells or stem(last.text.lower()) in words):
+                yield Problem("misplaced", "{} is from the result, and stands where it cannot.", token.text)
+
+
+def _results(tokens: list[Token]) -> Iterator[tuple[list[Token], Token]]:
+    """Each value that can only be from the result, and counts nothing, with the few words before it."""
+    for i, token in enumerate(tokens):
+        if token.kind == "result" and [following.key for following in tokens[i + 1 : i + 2]] != ["count"]:
+            yield tokens[max(0, i - 4) : i], token
+
+
+def _follows(some: Sequence[Token], tokens: Sequence[Token]) -> bool:
+    """Whether each of `some` cells is among `tokens`, in the same order."""
+    rest = iter(tokens)
+    return all(any(one.cells & other.cells for other in rest) for one in some)
+
+
+def _against(tokens: list[Token], parts: Sequence[Part]) -> Iterator[Problem]:
+    tokens = [token for token in tokens if token.key not in ABOUT_EXTENT]
+    allowed = set().union(*(part.allowed for part in parts))
+    said = {token.key for token in tokens}
+    added = [t.text for t in tokens if t.kind in ("name", "operation") and t.key not in allowed]
+    omitted = [text for part in parts for key, text in part.needed.items() if key not in said]
+    for text in dict.fromkeys(added):
+        yield Problem("added", "Nothing in the query bears out {}.", text)
+    for text in dict.fromkeys(omitted):
+        yield Problem("omitted", f'The summary leaves out "{text}".')
+    if not (added or omitted) and (token := first_misplaced(tokens, parts)):
+        yield Problem("misplaced", "From {} on, the summary does not follow the query's clauses.", token.text)

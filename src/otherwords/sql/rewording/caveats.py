@@ -1,0 +1,51 @@
+"""Putting back what the grammar says of a result's extent. People leave it out, so a model learns to."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from otherwords.sql.checking.vocabulary import stem
+from otherwords.sql.description import Draft
+from otherwords.sql.drafting import Wordings
+from otherwords.sql.wording.voice import MARK, Mention
+
+_SENTENCE_END = re.compile(r"(?<=\.) (?=[A-Z])")
+_DETERMINER = "(?:the |any )?"
+
+
+def with_caveats(draft: Draft, wordings: Wordings, style: str) -> Iterator[Draft]:
+    """The draft as it is, and then with more and more put back."""
+    grammar, result = wordings.draft(style), wordings.inputs.result
+    is_cut = result is not None and result.truncated
+    yield draft
+    if is_cut:
+        draft = replace(draft, lead=re.sub(r"\ball (?:of )?(?=the |\w)", "", draft.lead, count=1))
+    variants = [draft]
+    if is_cut and result:
+        variants = [*_with_some(draft, grammar), _with_extent(draft, len(result.rows), result.row_count)]
+        yield from variants
+    if remarks := _SENTENCE_END.split(grammar.lead)[1:]:
+        for variant in variants:
+            yield _extended(variant, replace(grammar, lead=f" {' '.join(remarks)}"))
+
+
+def _with_some(draft: Draft, grammar: Draft) -> Iterator[Draft]:
+    """With `some` before the word that has it in the grammar's wording."""
+    if not (found := re.search(r"\bsome (?:of the )?(\w+)", grammar.lead)):
+        return
+    places = list(re.finditer(rf"\b{_DETERMINER}({re.escape(stem(found[1]))}\w{{0,3}})\b", draft.lead, re.I))
+    if place := next((place for place in places if place[1].lower() == found[1].lower()), None):
+        some = "some " if place.start() else "Some "
+        yield replace(draft, lead=draft.lead[: place.start()] + some + draft.lead[place.start(1) :])
+
+
+def _with_extent(draft: Draft, n_shown: int, row_count: int | None) -> Draft:
+    mentions = (Mention(f"{n_shown:,}", "shown"), Mention(f"{row_count or 0:,}", "row_count"))
+    first = "the first" + " \ue0000\ue001" * (n_shown > 1)
+    extent = f"{first} of \ue0001\ue001 rows" if row_count else f"{first} rows"
+    return _extended(replace(draft, lead=draft.lead.removesuffix(".")), Draft(f" ({extent}).", (), mentions))
+
+
+def _extended(draft: Draft, more: Draft) -> Draft:
+    shifted = MARK.sub(lambda mark: f"\ue000{int(mark[1]) + len(draft.mentions)}\ue001", more.lead)
+    return Draft(draft.lead + shifted, (), draft.mentions + more.mentions)

@@ -1,0 +1,98 @@
+"""Choosing among a model's wordings: of those that pass a strict check, the one most like all the others.
+
+That is minimum Bayes risk, with the linear approximation to BLEU of Tromble et al. (2008). Beam search alone
+prefers the shortest wording.
+"""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from otherwords.sql.checking.evidence import Evidence
+from otherwords.sql.checking.judging import find_problems
+from otherwords.sql.checking.reading import read_summary
+from otherwords.sql.checking.strict import Standard
+from otherwords.sql.description import Draft
+from otherwords.sql.drafting import Wordings
+from otherwords.sql.rewording.caveats import with_caveats
+from otherwords.sql.rewording.house import HouseStyle
+from otherwords.sql.rewording.prompts import Prompt
+from otherwords.sql.wording.english import capitalised
+from otherwords.sql.wording.voice import MARK
+
+_SHARPNESS = 0.5
+_WORD_COST = 1.0
+_GAINS = (1.0, 1.0, 1.0, 1.0)  # of a matched word, pair of words, and so on
+
+Ngrams = Counter[tuple[str, ...]]
+
+
+class Candidate(NamedTuple):
+    text: str  # with stand-ins
+    logp: float
+
+
+def choose(
+    candidates: Sequence[Candidate], prompt: Prompt, wordings: Wordings, style: str, house: HouseStyle
+) -> Draft | None:
+    evidence = Evidence(wordings.inputs)
+    standard = Standard(wordings, evidence, style)
+    for body, whole in _ranked(candidates, prompt, wordings, style, house):
+        summary = read_summary(body.traced()[0], evidence)
+        if next(find_problems(summary, evidence, standard), None) is None:
+            return whole
+    return None
+
+
+def _ranked(
+    candidates: Sequence[Candidate], prompt: Prompt, wordings: Wordings, style: str, house: HouseStyle
+) -> Iterator[tuple[Draft, Draft]]:
+    """Each possible response, without and with its set phrases, the most promising first."""
+    expected: Ngrams = Counter()
+    options = []
+    total = sum(math.exp(_SHARPNESS * (c.logp - candidates[0].logp)) for c in candidates)
+    for candidate in candidates:
+        opening, text, closing = house.split(candidate.text)
+        if (draft := prompt.restore(text)) is None:
+            continue
+        draft = _tidied(draft, house, opening, closing)
+        weight = math.exp(_SHARPNESS * (candidate.logp - candidates[0].logp)) / total
+        for ngram in _ngrams(replace(draft, lead=opening + draft.lead + closing)):
+            expected[ngram] += weight
+        if prompt.has_literals(draft):
+            for body in with_caveats(draft, wordings, style):
+                options.append((body, replace(body, lead=opening + body.lead + closing)))
+    yield from sorted(dict.fromkeys(options), key=lambda option: -_gain(_ngrams(option[1]), expected))
+
+
+def _tidied(draft: Draft, house: HouseStyle, opening: str, closing: str) -> Draft:
+    lead = draft.lead if opening else capitalised(draft.lead)
+    lead = re.sub(r" (?=[.,;:])", "", lead) + "." * (
+        (not closing and lead[-1].isalnum()) or lead[-1] in '\ue001")'
+    )
+    mentions = tuple(
+        m._replace(text=m.text.replace(",", ""))
+        if not house.separators and m.kind == "cell" and re.fullmatch(r"-?\d{1,3}(,\d{3})+(\.\d+)?", m.text)
+        else m
+        for m in draft.mentions
+    )
+    return Draft(lead, (), mentions)
+
+
+def _ngrams(draft: Draft) -> list[tuple[str | int, ...]]:
+    """A repeated n-gram is numbered, so that it matches only where it is repeated too."""
+    words = re.findall(rf"{MARK.pattern.replace('(', '(?:')}|\w+|\S", draft.lead.lower())
+    seen: Counter[tuple[str, ...]] = Counter()
+    found: list[tuple[str | int, ...]] = []
+    for n in range(1, len(_GAINS) + 1):
+        for start in range(len(words) - n + 1):
+            seen[ngram := tuple(words[start : start + n])] += 1
+            found.append((seen[ngram], *ngram))
+    return found
+
+
+def _gain(ngrams: list[tuple[str | int, ...]], expected: Ngrams) -> float:
+    return sum(_GAINS[len(g) - 2] * expected[g] - _WORD_COST * (len(g) == 2) for g in ngrams)

@@ -1,0 +1,171 @@
+"""`train responses`: from examples to a response model. This module itself does not need torch."""
+
+import hashlib
+import logging
+import os
+import shutil
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import sacrebleu
+
+from otherwords import progress
+from otherwords.errors import InputError
+from otherwords.files.atomic import refuse_overwriting
+from otherwords.files.lines import StrPath
+from otherwords.files.model_folder import MANIFEST, check_replaceable
+from otherwords.neural.hub.folder import require_converter
+from otherwords.parallel import thread_map
+from otherwords.sql.drafting import known_style
+from otherwords.sql.inputs.prepare import Context
+from otherwords.sql.rewording.examples import (
+    Example,
+    as_pairs,
+    hold_out,
+    house_style,
+    read_examples,
+    style_of,
+)
+from otherwords.sql.rewording.folder import MAX_TOKENS
+from otherwords.sql.rewording.house import HouseStyle
+from otherwords.sql.rewording.model import ResponseModel
+from otherwords.training.neural.settings import given_settings
+
+log = logging.getLogger(__name__)
+
+BASE = "google/flan-t5-small"
+_EPOCHS, _FEWEST_STEPS = 4, 100
+_LEARNING_RATE = 0.0007
+
+Pairs = list[tuple[str, str]]
+
+
+@dataclass(frozen=True)
+class _Lesson:
+    pairs: Pairs
+    held_out: Pairs
+    house: HouseStyle
+    provenance: dict[str, Any]
+    settings: Mapping[str, Any]
+    device: str
+    threads: int | None
+
+    def teach(self, base: StrPath, output: StrPath, epochs: int, learning_rate: float) -> None:
+        from otherwords.sql.rewording.start import ResponseStart
+        from otherwords.training.neural.examples import Material
+        from otherwords.training.neural.fit import fit
+
+        batch = self.settings.get("batch_sentences") or min(32, max(8, len(self.pairs) // 25))
+        steps = self.settings.get("steps", max(_FEWEST_STEPS, epochs * len(self.pairs) // batch))
+        settings = {
+            "batch_sentences": batch,
+            "steps": steps,
+            "validate_every": steps,
+            "max_tokens": MAX_TOKENS,
+        }
+        settings |= {"learning_rate": learning_rate, "label_smoothing": 0.0, **self.settings}
+        dev = [(prompt, [target]) for prompt, target in self.held_out]
+        material = Material("en", "en", self.pairs, [1.0] * len(self.pairs), dev, self.provenance)
+        start = ResponseStart(base, {"house": asdict(self.house)})
+        fit(material, output, settings, base=base, device=self.device, threads=self.threads, start=start)
+
+
+def train_responses(
+    inputs: Sequence[StrPath],
+    output: StrPath,
+    *,
+    dev: StrPath | None = None,
+    unpaired: Sequence[StrPath] = (),
+    base: StrPath = BASE,
+    style: str | None = None,
+    settings: Mapping[str, Any] | None = None,
+    licence: str | None = None,
+    device: str = "auto",
+    threads: int | None = None,
+    **context: Any,
+) -> None:
+    """Fine-tune `base`, a T5 or a response model. Called again after an interruption, it goes on.
+
+    `context` has `describe`'s `db`, `schema`, `glossary` and `dialect`.
+    """
+    given, style = given_settings("auto", settings or {}), style and known_style(style)
+    require_converter("training a response model")
+    refuse_overwriting(output, [*inputs, dev, *unpaired, base])
+    check_replaceable(output)
+    counts: Counter[str] = Counter()
+    with Context(**context) as opened:
+        examples = list(read_examples(inputs, opened, counts))
+        held_out = list(read_examples([dev], opened, Counter())) if dev else []
+        queries = list(read_examples(unpaired, opened, Counter(), paired=False))
+    if not dev:
+        examples, held_out = hold_out(examples)
+        counts["held out"] = len(held_out)
+    style = style or style_of(examples)
+    pairs, dev_pairs = list(as_pairs(examples, style, counts)), list(as_pairs(held_out, style, Counter()))
+    log.info("Examples: %s. Style: %s.", ", ".join(f"{n:,} {what}" for what, n in counts.items()), style)
+    if not pairs or (dev and not dev_pairs):
+        raise InputError(
+            "has no example to learn from. See what `check` says of them.", dev if pairs else inputs[0]
+        )
+    provenance = {"files": [Path(path).name for path in inputs], "examples": counts, "licence": licence}
+    house = house_style(style, examples, pairs)
+    lesson = _Lesson(pairs, dev_pairs or pairs[:1], house, provenance, given, device, threads)
+    if queries:
+        _teach_twice(lesson, _unseen(queries, examples, held_out), base, output)
+    else:
+        lesson.teach(base, output, _EPOCHS, _LEARNING_RATE)
+    if held_out and os.environ.get("RANK", "0") == "0":
+        _report(held_out, output, style, threads)
+
+
+def _unseen(queries: list[Example], examples: list[Example], held_out: list[Example]) -> list[Example]:
+    """Each query once, less those of the examples and those on held-out databases."""
+    known = {example.key for example in (*examples, *held_out)}
+    banned = {example.db_id for example in held_out} - {example.db_id for example in examples}
+    return list({q.key: q for q in queries if q.key not in known and q.db_id not in banned}.values())
+
+
+def _teach_twice(lesson: _Lesson, queries: list[Example], base: StrPath, output: StrPath) -> None:
+    """A first model words the queries. It then learns for another epoch, with what passed the check."""
+    digest = hashlib.sha256(repr((lesson.pairs, lesson.house, lesson.settings, str(base))).encode())
+    first = Path(f"{Path(output).resolve()}.training") / f"first-{digest.hexdigest()[:16]}"
+    if not (first / MANIFEST).is_file():
+        first.parent.mkdir(exist_ok=True)
+        lesson.teach(base, first, _EPOCHS, _LEARNING_RATE)
+    worded = zip(queries, _reworded(queries, first, lesson.threads), strict=True)
+    made = [replace(query, response=text) for query, text in worded if text]
+    pairs = list(as_pairs(made, lesson.house.style, Counter()))
+    log.info("Made %d examples from %d unpaired queries.", len(pairs), len(queries))
+    provenance = {**lesson.provenance, "made from unpaired queries": len(pairs)}
+    replace(lesson, pairs=lesson.pairs + pairs, provenance=provenance).teach(
+        first, output, 1, _LEARNING_RATE / 3
+    )
+    shutil.rmtree(first)
+    with suppress(OSError):  # other unfinished runs stay
+        first.parent.rmdir()
+
+
+def _reworded(examples: Sequence[Example], path: StrPath, threads: int | None) -> Iterator[str | None]:
+    model = ResponseModel(path, threads)
+    with progress.step("Describing", len(examples)) as advance:
+        for draft in thread_map(
+            lambda example: model.reword(example.wordings, model.style), examples, threads
+        ):
+            advance(1)
+            yield draft and draft.traced()[0]
+
+
+def _report(held_out: list[Example], path: StrPath, style: str, threads: int | None) -> None:
+    own = list(_reworded(held_out, path, threads))
+    grammar = [example.wordings.draft(style).traced()[0] for example in held_out]
+    bleu = sacrebleu.BLEU(lowercase=True, references=[[example.response for example in held_out]])
+    log.info(
+        "Of %d held-out responses, the model words %d. BLEU is %.1f with it, and %.1f with the grammar alone.",
+        *(len(own), sum(map(bool, own))),
+        bleu.corpus_score([text or plain for text, plain in zip(own, grammar, strict=True)], None).score,
+        bleu.corpus_score(grammar, None).score,
+    )
