@@ -166,3 +166,35 @@ def test_a_damaged_file_is_read_or_refused(rng, rules, stored):
         else:
             assert variants(pack, "I wash the car's door.", "Yo lavo la puerta del coche rojo del amigo.")
     assert 0 < refused < 300
+
+
+def _chain(first, step, length):
+    names = [f"define N{n + 1} = {step.replace('N', f'N{n}')}" for n in range(length)]
+    return "\n".join([f"define N0 = {first}", *names])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        pytest.param(_chain("(a / b)", "(N? N? N?)", 30), id="phrases that triple"),
+        pytest.param(_chain("a|b", "N|N|N", 30), id="tests that triple"),
+        pytest.param(_chain("(a b)", "(N x?)", 2000), id="a long chain of names"),
+        pytest.param("rule learned.x: [" + "(" * 18 + "ANY*" + " b?)*" * 18 + "] > y", id="nested repeats"),
+        pytest.param("sets learned\n  a {" + "_ " * 20_000, id="a long set"),
+        pytest.param('swap "a" > "b" seen ' + "9" * 5000, id="a long count"),
+        pytest.param("rule learned.x: [a] > $" + "9" * 5000, id="a long group number"),
+    ],
+)
+def test_what_would_take_too_long_is_refused(rules, text):
+    with pytest.raises(InputError, match=r"mine\.rules:\d+"):
+        load_pack("es", rules(text))
+
+
+def test_a_split_of_the_prompt_may_leave_nothing(rules):
+    assert variants(load_pack("es", rules("prompt splits: a = * b")), "A cat.", "Un gato.") == ["Un gato."]
+
+
+def test_a_synonym_is_named_as_the_why_column_shows_it(rules, caplog):
+    pack = load_pack("pt", rules("disable Synonym: tenho → possuo\ndisable synonym:carro>bicicleta"))
+    assert not any("possuo" in text for text in variants(pack, "I have a car.", "Eu tenho um carro."))
+    assert [message.partition("mine.rules:")[2][:13] for message in caplog.messages] == ["2: no synonym"]

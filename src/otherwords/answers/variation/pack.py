@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 
@@ -43,6 +44,16 @@ def load_pack(language: str, rules: Iterable[StrPath] = (), learned: Iterable[St
     >>> [variant.text for variant in lattice.search(4)]
     ['Eu tenho um gato.', 'Tenho um gato.', 'Eu tenho uma gata.', 'Tenho uma gata.']
     """
+    rules, learned = list(rules), list(learned)
+    return _read_pack(language, rules, learned) if rules or learned else _built_in_pack(language)
+
+
+@lru_cache(8)  # building, checking a course's language and grading each ask for it
+def _built_in_pack(language: str) -> "Pack":
+    return _read_pack(language, [], [])
+
+
+def _read_pack(language: str, rules: list[StrPath], learned: list[StrPath]) -> "Pack":
     grammar = Grammar(language)
     for path in (*sorted((PACKS / grammar.language).glob("*.rules")), *learned):
         read_rule_file(grammar, path, authored=False)
@@ -55,6 +66,7 @@ class Pack:
     def __init__(self, grammar: Grammar):
         self._grammar = grammar
         self.kinds, self.morphology = grammar.kinds, grammar.morphology
+        self.varieties = list(grammar.varieties)
         self.variety = grammar.target if grammar.target in grammar.varieties else ""
 
     def lattice(

@@ -7,7 +7,7 @@ most rules are turned away before any backtracking.
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from otherwords.errors import InputError
 
@@ -17,10 +17,28 @@ _PIECE = re.compile(r'[\[(/]|[\])]|\*\?|[?*+]|(?:"[^"]+"|[^\s\[\]()/?*+"])+|"')
 _ATOM = re.compile(r'(!?)("[^"]+"|[^.|!"]+)([.|]|$)')
 _MAX_DEPTH = 20
 _MAX_PIECES = 300
+# With its defined names written out. A repeated sequence counts for several, since it is tried many times.
+_MAX_WORK, _WORK_OF_A_REPEAT = 5_000, 4
 
 
 def is_tag(name: str) -> bool:
     return name.isupper() and not name.startswith('"')
+
+
+class Size(NamedTuple):
+    """How much a part of a pattern stands for. Names can make a short pattern vast."""
+
+    work: int = 1
+    depth: int = 0
+
+    @classmethod
+    def around(cls, parts: "list[Size]", times: int = 1) -> "Size":
+        size = cls(times * sum(part.work for part in parts), 1 + max(part.depth for part in parts))
+        if size.work > _MAX_WORK or size.depth > 2 * _MAX_DEPTH:
+            raise InputError(
+                "this pattern is too large, with its names and repeats written out. Simplify it."
+            )
+        return size
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +46,7 @@ class Test:
     """What one word must be: any of `options`, each a list of (wanted, tag or nested test)."""
 
     options: tuple[tuple[tuple[bool, "str | Test"], ...], ...]
+    size: Size
 
     def passes(self, tags: Collection[str]) -> bool:
         return any(
@@ -83,6 +102,13 @@ class Item:
     body: "Test | tuple[tuple[Item, ...], ...]"
     repeat: str = ""
     group: bool = False
+
+    @property
+    def size(self) -> Size:
+        if isinstance(self.body, Test):
+            return self.body.size
+        parts = [item.size for sequence in self.body for item in sequence]
+        return Size.around(parts, _WORK_OF_A_REPEAT if self.repeat not in ("", "?") else 1)
 
     def advance(self, words: Words, starts: int) -> int:
         """Where this item can end, given where it can start."""
@@ -218,7 +244,10 @@ class PatternParser:
                 options[-1].append((not negated, self._atom(name)))
                 if separator == "|":
                     options.append([])
-            self._tests[text] = Test(tuple(map(tuple, options)))
+            sizes = [
+                atom.size if isinstance(atom, Test) else Size() for option in options for _, atom in option
+            ]
+            self._tests[text] = Test(tuple(map(tuple, options)), Size.around(sizes))
         return self._tests[text]
 
     def _atom(self, name: str) -> str | Test:
@@ -249,6 +278,7 @@ class PatternParser:
             raise InputError("the brackets of this pattern do not pair up. Close each one that is opened.")
         if not all(choices):
             raise InputError("a pattern, or a part of one, is empty. Give it at least one word.")
+        Size.around([item.size for sequence in choices for item in sequence])
         return tuple(map(tuple, choices))
 
     def _item(self, pieces: list[str], depth: int) -> Item:

@@ -20,7 +20,7 @@ class PromptForms:
     def words(self, form: str) -> list[str]:
         for cut in range(len(form) if "'" in form else 1):
             if words := self.splits.get(f"*{form[cut:]}" if cut else form):
-                return [word.replace("*", form[:cut]) for word in words]
+                return list(filter(None, (word.replace("*", form[:cut]) for word in words))) or [form]
         return [form]
 
     def tags(self, form: str) -> list[str]:

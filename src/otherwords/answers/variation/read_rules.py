@@ -1,7 +1,9 @@
 """Reads a rule file into a grammar. The format is described in docs/language-packs.md."""
 
+import logging
 import re
 from collections.abc import Callable, Iterator
+from itertools import product
 
 from otherwords.answers.variation import read_words
 from otherwords.answers.variation.edits import WORD
@@ -22,6 +24,8 @@ from otherwords.text.languages import base_language, language_tag
 
 _CLAUSE = re.compile(r"(?:^|\s)(if|unless|except|>)(?=\s|$)")
 _OUTPUT = re.compile(r"(.*?)(?:\s+(\d*[.,]\d+|1))?(?:\s+\(([\w-]+)\))?")
+
+log = logging.getLogger(__name__)
 
 
 def read_rule_file(grammar: Grammar, path: StrPath, *, authored: bool) -> None:
@@ -218,7 +222,21 @@ def _rule_names(grammar: Grammar, statement: Statement) -> Iterator[str]:
     for name in map(str.strip, names.split(",") if names or not statement.text else ()):
         if ":" not in name and name not in grammar.rules:
             raise InputError(f"there is no rule {name!r}. {suggestion(name, list(grammar.rules))}")
-        yield name
+        yield _synonym_name(grammar, statement, name) if ":" in name and grammar.authored else name
+
+
+def _synonym_name(grammar: Grammar, statement: Statement, written: str) -> str:
+    """Authors copy names from the `why` column, which has `synonym: tenho → possuo` for `ter>possuir`."""
+    kind, _, swap = written.lower().partition(":")
+    sides = [" ".join(side.split()) for side in re.split("->|[>→]", swap)]
+    lemmas = [[side, *(r.lexeme.lemma for r in grammar.morphology.known(side))] for side in sides[:2]]
+    for words in product(*lemmas):
+        if (name := f"{kind.strip()}:{'>'.join(words)}") in grammar.thesaurus.names:
+            return name
+    if kind == "synonym":  # it may yet be declared further on
+        problem = f"no synonym is named {written!r}. Write it like synonym:carro>veículo"
+        log.warning("%s", InputError(problem, statement.path, statement.line))
+    return written
 
 
 _READERS: dict[str, Callable[[Grammar, Statement], None]] = {

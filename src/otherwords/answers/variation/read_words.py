@@ -18,6 +18,7 @@ _ENTRY = re.compile(r"([^:{]*)(?:\{(.*)\b_\b(.*)\})?\s*:(.+)")
 _MEMBER = re.compile(r"(.+?)\s*(\?{0,3}|<)\s*(?:\(([\w-]+)\))?")
 _JOIN = re.compile(r"(\*?)([^\s.]+)(?:\.(\S+))? +\+ +([^\s.]+)(?:\.(\S+))? += +\*?(\S+)")
 _PRIORS = {"": 0.88, "?": 0.72, "??": 0.48, "???": 0.22, "<": 0.0}
+_LONGEST_SET = 3_000
 _INHERIT, _NO_FORM, _NO_ENDING = ".", "x", "0"
 
 
@@ -155,6 +156,8 @@ def read_synonyms(grammar: Grammar, statement: Statement) -> None:
     test = grammar.patterns.test(match[4]) if match[4] else None
     for line, text in statement.body:
         with statement.blame(line):
+            if len(text) > _LONGEST_SET:
+                raise InputError(f"this set has over {_LONGEST_SET:,} characters. Split it, or shorten it.")
             entry = _ENTRY.fullmatch(text)
             if entry is None or "," not in entry[4]:
                 raise InputError("cannot read this set. Write it like: car|automobile: carro, automóvel")

@@ -17,8 +17,8 @@ Proposal = tuple[Choice, Edit]
 VERBATIM, MOVE, REPLACE, FOLLOW, NEW = "=", "^", "@", "~", ""
 _OWN_WORD = "_"
 
-_GROUP = re.compile(r"([$=^])(\d+)((?:\.[^.]+)*)")
-_NEW_WORD = re.compile(r'(?:"([^"]+)"|([^.@~$^="]+))((?:\.[^.@~]+)*)(?:([@~])(\d+))?')
+_GROUP = re.compile(r"([$=^])(\d{1,3})((?:\.[^.]+)*)")
+_NEW_WORD = re.compile(r'(?:"([^"]+)"|([^.@~$^="]+))((?:\.[^.@~]+)*)(?:([@~])(\d{1,3}))?')
 
 
 @dataclass

@@ -19,7 +19,7 @@ LEARNED, BORROWED = "learned", "borrowed"
 _FIRST, _LAST, _WILD = "^", "$", "*"
 _QUOTED = r'"((?:[^"\\]|\\.)*)"'
 _LINE = re.compile(
-    rf"{_QUOTED}\s*>\s*{_QUOTED}(?:\s+([\d.e-]+))?(?:\s+seen (\d+))?(?:\s+kind (\S+))?(?:\s+if (.+))?"
+    rf"{_QUOTED}\s*>\s*{_QUOTED}(?:\s+([\d.e-]+))?(?:\s+seen (\d{{1,18}}))?(?:\s+kind (\S+))?(?:\s+if (.+))?"
 )
 DEFAULT_PRIOR = 0.95
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from otherwords.answers.variation.edits import WORD, Edit, Word
@@ -52,9 +53,21 @@ class Thesaurus:
     _by_head: dict[str, list[tuple[SynonymSet, Member]]] = field(default_factory=dict)
 
     def add(self, synonyms: SynonymSet) -> None:
+        vars(self).pop("names", None)
         for member in synonyms.members:
             head = self._parts(member.lexeme.lemma)[0] if member.lexeme.part == "" else member.lexeme.lemma
             self._by_head.setdefault(head, []).append((synonyms, member))
+
+    @cached_property
+    def names(self) -> set[str]:
+        """`KIND:FROM` and `KIND:FROM>TO` for each swap, as `trust`, `review` and `disable` name it."""
+        swaps = (
+            _name(synonyms, member, other)
+            for entries in self._by_head.values()
+            for synonyms, member in entries
+            for other in synonyms.members
+        )
+        return {name for swap in swaps for name in (swap, swap.partition(">")[0])}
 
     def propose(self, sentence: Sentence) -> Iterator[Proposal]:
         found: dict[int, list[tuple[SynonymSet, Member, int, range]]] = {}
@@ -120,7 +133,7 @@ class Thesaurus:
                 edit.set(head, member.lexeme.values)
                 if any(synonyms.context):
                     edit.stay_put(head)
-                name = f"{synonyms.kind}:{found.name}>{member.name}".lower()
+                name = _name(synonyms, found, member)
                 choice = Choice(name, synonyms.kind, member.prior, member.variety, authored=synonyms.authored)
                 choice.long_shot = member.prior < _LONG_SHOT
                 yield choice, edit
@@ -133,6 +146,10 @@ class Thesaurus:
                 yield Word(word[1:], self.morphology.lexeme(word[1:].lower()), head)
             else:
                 yield from map(Word, self._parts(word))
+
+
+def _name(synonyms: SynonymSet, old: Member, new: Member) -> str:
+    return f"{synonyms.kind}:{old.name}>{new.name}".lower()
 
 
 def _in_context(sentence: Sentence, cells: range, synonyms: SynonymSet) -> bool:
