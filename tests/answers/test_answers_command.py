@@ -59,6 +59,21 @@ def test_a_course_on_standard_input_with_outside_translations(cli, tmp_path):
     assert any("machine.txt" in answer["sources"] for answer in json.loads(run.out)["answers"])
 
 
+def test_a_course_is_told_how_its_columns_and_variety_were_taken(cli, tmp_path):
+    course = "Inglês;Português;Manter;Sem\nI will go.;Eu irei.;irei;tense\n"
+    report = cli("answers", "-o", tmp_path / "sets.jsonl", stdin=course).err
+    assert "`keep` from 'Manter'; only copied: 'Sem'" in report
+    assert "--to pt-BR or --to pt-PT" in report
+    assert "variety" not in cli("answers", "-o", tmp_path / "sets.jsonl", "--to", "pt-PT", stdin=course).err
+
+
+@pytest.mark.parametrize("translations", ["id;translation\n1;Oi!\n", "id\ttranslation\n1.0\tOi!\n"])
+def test_translations_keyed_by_id_as_spreadsheets_save_them(cli, tmp_path, translations):
+    (tmp_path / "machine.tsv").write_text(translations, "utf-8")
+    run = cli("answers", "--translations", tmp_path / "machine.tsv", stdin="id,prompt\n1,Hi!\n")
+    assert "Oi!" in texts(run)
+
+
 def test_a_language_with_no_pack_says_so(cli):
     run = cli("answers", "I have a cat.", "-r", "[Minulla/Mulla] on kissa.", "--to", "fi")
     assert texts(run) == ["Minulla on kissa.", "Mulla on kissa."]
@@ -75,6 +90,8 @@ def test_a_language_with_no_pack_says_so(cli):
         (["--translations", "-"], "only once"),
         (["-i", "course.csv", "-o", "course.csv"], "would overwrite"),
         (["-i", "course.csv", "-o", "sets.xlsx"], "Use .csv"),
+        (["-i", "course.csv", "-o", "moodle.xml"], "run `export`"),
+        (["course.csv"], "Pass a course with -i"),
         (["-i", "course.csv", "-o", "sets.jsonl"], "course.csv:2: there is no kind"),
     ],
 )

@@ -161,3 +161,19 @@ def test_damage_is_never_passed_over(book, line, message):
     book.journal.path.write_text(f"\n{line}\n")
     with pytest.raises(InputError, match=f"decisions.jsonl:2: .*{message}"):
         Book(book.path)
+
+
+@pytest.mark.parametrize("line_end", [b"\r\n", b"\r"])
+def test_decisions_saved_with_other_line_ends_still_apply(book, line_end):
+    do(book, actions.decide, ["Tenho um gato."], "reject")
+    do(book, actions.add, "Tenho um bichano.")
+    book.journal.path.write_bytes(book.journal.path.read_bytes().replace(b"\n", line_end))
+    cat = do(Book(book.path), actions.add, "Tenho uma gata.")
+    assert "Tenho um bichano." in cat and "Tenho uma gata." in cat and "Tenho um gato." not in cat
+
+
+def test_a_rebuild_says_at_once_which_decisions_have_lost_their_prompt(cli, book):
+    do(book, actions.add, "Tenho um bichano.")
+    run = cli("answers", "-o", book.path, stdin="prompt,reference\nHi!,Oi!\n")
+    assert "1 prompt that the sets no longer have, such as 'I have a cat.'" in run.err
+    assert "holds decisions" in cli("export", book.journal.path, "--as", "csv").err

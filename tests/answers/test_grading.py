@@ -125,7 +125,9 @@ def test_one_answer_loads_nothing_heavy(sets):
 
 
 def test_bad_usage(cli, sets):
-    assert "Did you mean cat?" in cli("grade", sets, "--id", "cta", "x").err
+    assert "Did you mean 'cat'?" in cli("grade", sets, "--id", "cta", "x").err
+    assert "Did you mean 'I have a cat.'?" in cli("grade", sets, "--id", "I have a", "x").err
+    assert "is a spreadsheet" in cli("grade", "course.xlsx", "--id", "cat", "x").err
     assert cli("grade", sets, "--id", "cat").code == 2
     assert "UTF-8" in cli("grade", sets, "--id", "cat", "um c\udce3o").err
     assert "`answer`" in cli("grade", sets, stdin="a,b\n1,2\n").err
@@ -138,6 +140,39 @@ def test_a_log_gives_a_row_for_each_row(cli, sets, tmp_path):
     rows = list(csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines()))
     assert [(row["learner"], row["verdict"]) for row in rows] == [("a", "right"), ("b", ""), ("c", "wrong")]
     assert "dog" in rows[1]["error"] and rows[2]["answer"] == "'=1+1"
+    assert rows[2]["prompt"] == "I have a cat."
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Last name,Email address,Grade/10.00,Question 1,Response 1,Right answer 1,Question 2,Response 2",
+        'Nome,Endereço de email,"Nota/10,00",Questão 1,Resposta 1,Resposta certa 1,Questão 2,Resposta 2',
+    ],
+)
+def test_moodles_report_of_responses(cli, sets, header):
+    write_sets([CAT, AnswerSet("dog", "A dog.", "en", "pt", (Answer("Um cão."),))], sets)
+    rows = [
+        "A,a@example.org,5,I have a cat.,tenho um gato,Eu tenho um gato.,A dog.,um gato",
+        "B,b@example.org,5,A dog.,um cao,Um cão.,I have a cat.,-",
+    ]
+    run = cli("grade", sets, stdin="\n".join([header, *rows]))
+    assert [
+        (row["learner"][0], row["id"], row["verdict"]) for row in map(json.loads, run.out.splitlines())
+    ] == [
+        ("a", "cat", "right"),
+        ("a", "dog", "wrong"),
+        ("b", "dog", "accent"),
+    ]
+
+
+def test_a_moodle_report_without_its_questions_says_what_to_tick(cli, sets):
+    assert "question text" in cli("grade", sets, stdin="Email address,Response 1\na@example.org,oi\n").err
+
+
+def test_learners_who_differ_only_in_accents_count_together(cli, sets):
+    log = "id,answer\ncat,Tenho um cao.\ncat,tenho um cao\ncat,Tenho um cão.\n"
+    assert "3  Tenho um cão." in cli("grade", sets, stdin=log).err
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,8 @@ def check_languages(rows: Sequence[CourseRow], source: str, target: str) -> None
     pairs = [
         row for row in rows if row.references and answer_key(row.references[0]) != answer_key(row.prompt)
     ]
-    if not pairs:
+    # The identifier takes as long to load as all the rest of one prompt's work.
+    if not pairs or (has_pack(target) and all(_has_only_known_words(row, target) for row in pairs)):
         return
     sample = pairs[:: len(pairs) // _POOLED_ROWS + 1]
     if _are_swapped(sample, source, target):
@@ -48,6 +49,19 @@ def check_languages(rows: Sequence[CourseRow], source: str, target: str) -> None
         )
     for row in pairs:
         _check_row(row, source, target)
+
+
+def _has_only_known_words(row: CourseRow, target: str) -> bool:
+    known = load_pack(target).morphology.known
+    words = answer_key(row.references[0]).split()
+    return all(map(known, words)) and not all(map(known, answer_key(row.prompt).split()))
+
+
+def note_varieties(target: str) -> None:
+    """Say so if a course is being built for every variety of its language at once."""
+    if has_pack(target) and len((pack := load_pack(target)).varieties) > 1 and not pack.variety:
+        options = " or ".join(f"--to {variety}" for variety in pack.varieties)
+        log.info(f"Forms of every variety of {target} are accepted. To keep to one, pass {options}.")
 
 
 def _language_of_references(rows: Sequence[CourseRow], target: str) -> str | None:

@@ -15,10 +15,7 @@ from otherwords.files.delimited import NO_SEPARATOR, parse_delimited
 from otherwords.files.jsonl import Record, parse_jsonl
 from otherwords.files.lines import decode
 from otherwords.files.staple import looks_like_staple, parse_staple
-from otherwords.files.table import (
-    parse_sheets,
-    read_whole,
-)
+from otherwords.files.table import parse_sheets, read_whole
 from otherwords.files.workbook import is_workbook
 
 _SNIFFED_LINES = 200

@@ -29,4 +29,8 @@ def default_format(path: StrPath) -> Format:
         raise InputError(
             f"answer sets are not written as .{suffix}. Use .csv, which spreadsheets open.", path
         )
+    if suffix in ("xml", "gift", "apkg", "h5p"):
+        raise InputError(
+            "is for a platform. Write the sets to a .jsonl file, then run `export` on that.", path
+        )
     return Format.table if suffix == "txt" else Format.__members__.get(suffix, Format.jsonl)

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Iterable, Sequence
 from unicodedata import category, normalize
 
 _MARK = re.compile(r"[^\w\s]|ʼ")
@@ -47,6 +48,24 @@ def _what_remains(found: re.Match[str]) -> str:
 
 def _in_word(character: str) -> bool:
     return bool(character) and category(character)[0] in "LMN"
+
+
+def has_phrase(text: str, phrase: str) -> bool:
+    """Whether the words of `phrase` stand in a row in `text`. A hyphen parts words.
+
+    >>> has_phrase("Ligue-me hoje.", "me"), has_phrase("Meu gato.", "me")
+    (True, False)
+    """
+    spaced_text, spaced_phrase = (f" {answer_key(words).replace('-', ' ')} " for words in (text, phrase))
+    return spaced_phrase in spaced_text
+
+
+def keeps_words(text: str, keep: Sequence[str], references: Iterable[str]) -> bool:
+    """Whether `text` has the phrases to keep. With several references, each may have its own share."""
+    shares = ([phrase for phrase in keep if has_phrase(reference, phrase)] for reference in references)
+    return any(
+        all(has_phrase(text, phrase) for phrase in share) for share in [*filter(None, shares)] or [keep]
+    )
 
 
 def prompt_id(prompt: str) -> str:

@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import Any, TextIO
 
 from otherwords import progress
+from otherwords.answers.decisions.book import Book
 from otherwords.answers.decisions.journal import decisions_path, refuse_decisions_file
 from otherwords.answers.folding import fold
 from otherwords.answers.formats import Format, default_format
@@ -21,9 +22,9 @@ from otherwords.files.delimited import write_csv
 from otherwords.files.jsonl import write_record
 from otherwords.files.lines import StrPath
 from otherwords.files.staple import WeightedSet, write_staple
+from otherwords.plurals import counted
 
 _ANSWER_FIELDS = ("text", "weight", "confidence", "status", "sources", "choices")
-
 
 log = logging.getLogger(__name__)
 
@@ -42,7 +43,7 @@ def write_course(
     # A bar would be drawn over sets that go to the same screen.
     on_screen = str(path) == "-" and sys.stdout.isatty()
 
-    def counted(advance: Callable[[float], None]) -> Iterator[AnswerSet]:
+    def tallied(advance: Callable[[float], None]) -> Iterator[AnswerSet]:
         for found in sets:
             answers = tuple(a for a in found.answers if a.status == "accept" or not accepted_only)
             counts.update(answer.status for answer in answers)
@@ -54,13 +55,14 @@ def write_course(
         if on_screen
         else progress.step("Building answer sets", len(rows)) as advance
     ):
-        write_sets(counted(advance), path, format, columns=_column_names(rows), n_shown=n_shown)
+        write_sets(tallied(advance), path, format, columns=_column_names(rows), n_shown=n_shown)
     if len(rows) > 1 or str(path) != "-":
-        prompts = "1 prompt" if len(rows) == 1 else f"{len(rows):,} prompts"
+        prompts = counted(len(rows), "prompt")
         where = "" if str(path) == "-" else f", in {path}"
         log.info(f"{prompts}: {counts['accept']:,} accepted and {counts['review']:,} to review{where}")
     if format is Format.jsonl and str(path) != "-" and decisions_path(path).exists():
         log.info(f"Your decisions in {decisions_path(path)} apply on top of these.")
+        Book(path)  # warns of those that this version of the course has left without a prompt
 
 
 def _column_names(rows: Iterable[CourseRow | AnswerSet]) -> list[str]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from otherwords.answers.brackets import MAX_EXPANSIONS
 from otherwords.answers.cells import clean, kinds_settled_by_notes, read_answers, read_list
-from otherwords.answers.keys import answer_key, prompt_id
+from otherwords.answers.keys import answer_key, has_phrase, prompt_id
 from otherwords.errors import InputError
 
 Texts = str | Iterable[str]
@@ -125,8 +125,7 @@ def _kept(phrases: list[str], references: tuple[str, ...]) -> tuple[str, ...]:
     """The phrases to keep; one whose words stand apart in the references is kept word by word."""
 
     def occurs(phrase: str) -> bool:
-        wanted = answer_key(phrase).replace("-", " ")
-        return any(f" {wanted} " in f" {answer_key(text).replace('-', ' ')} " for text in references)
+        return any(has_phrase(text, phrase) for text in references)
 
     kept: list[str] = []
     for phrase in phrases:

@@ -124,7 +124,13 @@ def _report(sheet: Sheet, names: list[str], roles: dict[str, list[int]], carried
         listed([names[at] or f"column {at + 1}" for at in roles[role]]) for role in ("prompt", "reference")
     )
     if references and not (prompt.lower() == "'prompt'" and references.lower().startswith("'reference")):
-        log.info("%s: prompts from %s, references from %s", sheet.place, prompt, references)
+        # With headers of their own, authors cannot know which of the others were understood.
+        limits = {role: listed([names[at] for at in roles[role]]) for role in ("keep", "wrong", "without")}
+        others = "".join(f", `{role}` from {found}" for role, found in limits.items() if found)
+        copied = f"; only copied: {listed(list(carried.values()))}" if carried else ""
+        log.info(
+            "%s: prompts from %s, references from %s%s", sheet.place, prompt, references, others + copied
+        )
     if not references and prompt.lower() not in ("'prompt'", "'column 1'"):
         log.info("%s: prompts from under the header %s (--no-header reads it too)", sheet.place, prompt)
     warn_of_no_references(sheet.place, names, roles)

@@ -4,8 +4,11 @@ import math
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from functools import cached_property
+from pathlib import PurePath
 from typing import Any
 from unicodedata import normalize
+
+from rapidfuzz import fuzz, process
 
 from otherwords.answers.keys import answer_key
 from otherwords.answers.sets import FORMAT_VERSION, SET_FIELDS, STATUSES, Answer, AnswerSet
@@ -14,6 +17,7 @@ from otherwords.files.jsonl import Record, parse_record
 from otherwords.files.lines import StrPath, read_lines
 
 _REMEDY = "Pass a file written by `otherwords answers --format jsonl`."
+_LEAST_LIKENESS = 60  # of 100
 
 
 def read_sets(path: StrPath) -> Iterator[AnswerSet]:
@@ -30,6 +34,8 @@ class StoredSets(Mapping[str, AnswerSet]):
     """
 
     def __init__(self, path: StrPath):
+        if PurePath(path).suffix.lower() in (".xlsx", ".xls", ".ods"):
+            raise InputError("is a spreadsheet. Build its sets first: `answers -i FILE -o sets.jsonl`.", path)
         self._path = path
         self.outlines: dict[str, AnswerSet] = {}
         self._numbers: dict[str, int] = {}
@@ -62,6 +68,15 @@ class StoredSets(Mapping[str, AnswerSet]):
         ids = self._by_prompt.get(answer_key(prompt), [])
         return [id for id in ids if self.outlines[id].prompt == prompt] or ids
 
+    def closest_name(self, name: str) -> str | None:
+        """The id or prompt that `name` is most like, if it is like any."""
+        found = process.extractOne(name, self._names, scorer=fuzz.ratio, score_cutoff=_LEAST_LIKENESS)
+        return found[0] if found else None
+
+    @cached_property
+    def _names(self) -> list[str]:
+        return [*self.outlines, *(found.prompt for found in self.outlines.values())]
+
     @cached_property
     def _by_prompt(self) -> dict[str, list[str]]:
         ids: dict[str, list[str]] = {}
@@ -90,6 +105,8 @@ def _outline(line: str) -> AnswerSet | None:
 
 def set_from_dict(record: Record) -> AnswerSet:
     """The reverse of `AnswerSet.to_dict`."""
+    if "action" in record and not isinstance(record.get("answers"), list):
+        raise InputError("holds decisions. Pass the sets that it lies beside.")
     version = _field(record, "version", int, "a whole number")
     if version > FORMAT_VERSION:
         raise InputError(

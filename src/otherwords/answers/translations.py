@@ -17,12 +17,13 @@ from otherwords.answers.rows import CourseRow, plain_texts
 from otherwords.errors import InputError
 from otherwords.files.jsonl import Record, parse_jsonl
 from otherwords.files.lines import StrPath, decode
+from otherwords.files.nbest import looks_like_moses, parse_moses
 from otherwords.files.sheet import Sheet
 from otherwords.files.staple import looks_like_staple, parse_staple
 from otherwords.files.table import Table, filled_sheets, find_header, parse_sheets, read_whole, table_below
 from otherwords.files.workbook import is_workbook
 
-_MOSES = re.compile(r"\s*(\d{1,9})\s\|\|\|(.*?)(?:\|\|\|.*)?")
+_ID_HEADER = re.compile(rb'(\xef\xbb\xbf)?"?id"?[,;]', re.IGNORECASE)
 _SCORE = re.compile(r"[-+]?[\d.,]*(?:e[-+]?\d+)?")
 _TEXT_FIELDS = ("candidates", "translations", "translation", "text")
 _SNIFFED_LINES = 200
@@ -67,14 +68,14 @@ def _with(row: CourseRow, label: str, items: list[_Item], path: str) -> CourseRo
 
 def _read(path: str, rows: list[CourseRow], headers: Headers) -> Iterator[_Item]:
     data = read_whole(path)
-    if is_workbook(data) or path.lower().endswith((".csv", ".xlsx")):
+    if is_workbook(data) or path.lower().endswith((".csv", ".xlsx")) or _ID_HEADER.match(data):
         return _from_table(data, path, rows, headers)
     lines = decode(data, path).removesuffix("\n").split("\n")
     filled = [line for line in lines[:_SNIFFED_LINES] if line.strip()]
     if any(re.match(r'\s*\[?\{\s*("|$)', line) for line in filled):
         return (_from_record(record, path, line) for line, record in parse_jsonl(lines, path))
-    if filled and _MOSES.fullmatch(filled[0]):
-        return (_from_moses(text, path, line) for line, text in enumerate(lines, 1) if text.strip())
+    if looks_like_moses(filled):
+        return (_Item(line, [text], position=at) for line, at, text in parse_moses(lines, path))
     # One block with a plain id looks like sentences, but here its prompt is known.
     names_a_prompt = len(filled) > 1 and filled[0].partition("|")[2] in {row.prompt for row in rows}
     if looks_like_staple(lines[:_SNIFFED_LINES]) or (names_a_prompt and "|" not in filled[1]):
@@ -97,15 +98,6 @@ def _from_record(record: Record, path: str, line: int) -> _Item:
     keys = record.get("id"), record.get("prompt", record.get("source"))
     id, prompt = (None if key is None else str(key).strip() for key in keys)
     return _Item(line, list(map(str, texts)), id, prompt, line - 1)
-
-
-def _from_moses(text: str, path: str, line: int) -> _Item:
-    found = _MOSES.fullmatch(text)
-    if found is None:
-        raise InputError(
-            "expected `number ||| translation`, as on the first line. Mend or remove it.", path, line
-        )
-    return _Item(line, [found[2]], position=int(found[1]))
 
 
 def _from_table(data: bytes, path: str, rows: list[CourseRow], headers: Headers) -> Iterator[_Item]:
@@ -198,7 +190,8 @@ def _match_by_key(items: list[_Item], rows: list[CourseRow], path: str) -> dict[
 def _rows_of(
     item: _Item, index: dict[tuple[str, str], list[int]], rows: list[CourseRow], path: str
 ) -> list[int]:
-    by_id = index.get(("id", item.id or ""), [])
+    id = item.id or ""
+    by_id = index.get(("id", id)) or index.get(("id", id.removesuffix(".0")), [])  # as data frames write 1
     if not item.prompt:
         return by_id
     if by_id and answer_key(item.prompt) != answer_key(rows[by_id[0]].prompt):

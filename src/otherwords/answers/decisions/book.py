@@ -3,7 +3,6 @@
 import logging
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from difflib import get_close_matches
 from pathlib import Path
 
 from otherwords.answers.decisions.journal import Journal, decisions_path
@@ -14,6 +13,7 @@ from otherwords.answers.stored import StoredSets
 from otherwords.errors import InputError
 from otherwords.files.jsonl import Record
 from otherwords.files.lines import StrPath
+from otherwords.plurals import counted
 
 log = logging.getLogger(__name__)
 
@@ -33,8 +33,8 @@ class Book(Mapping[str, AnswerSet]):
         self.refresh()
         if strays := list(dict.fromkeys(self._strays.values())):
             log.warning(
-                f"{decisions_path(path)}: decisions on {len(strays):,} prompts that the sets no longer have, "
-                f"such as {strays[0]!r}, are kept but not applied."
+                f"{decisions_path(path)}: decisions on {counted(len(strays), 'prompt')} that the sets no "
+                f"longer have, such as {strays[0]!r}, are kept but not applied."
             )
 
     def __len__(self) -> int:
@@ -56,8 +56,8 @@ class Book(Mapping[str, AnswerSet]):
         if len(ids) > 1:
             raise InputError(f"{name!r} is the prompt of several sets. Give an id: {', '.join(ids[:5])}.")
         if not ids:
-            close = get_close_matches(name[:100], list(self.built)[:1000], 1)
-            fix = f"Did you mean {close[0]}?" if close else "Give an `id` from that file, or a prompt."
+            close = self.built.closest_name(name[:100])
+            fix = f"Did you mean {close!r}?" if close else "Give an `id` from that file, or a prompt."
             raise InputError(f"no set in {self.path} has the id or prompt {name[:100]!r}. {fix}")
         return self[ids[0]]
 

@@ -60,7 +60,7 @@ class Journal:
                 data = stream.read()
         except FileNotFoundError:
             return []
-        *lines, rest = data.split(b"\n")
+        *lines, rest = _lines(data)
         numbered = enumerate([*lines, b"" if _is_torn(rest) else rest], self._n_lines + 1)
         records = [self._parse(line, n) for n, line in numbered if line.strip() and _CANCELLED not in line]
         self._n_bytes += len(data) - len(rest) * _is_torn(rest)
@@ -90,7 +90,7 @@ class Journal:
             stream.seek(max(size - 1, 0))
             if stream.read(1) not in (b"", b"\n"):
                 stream.seek(0)
-                data = _CANCELLED * _is_torn(stream.read().rpartition(b"\n")[2]) + b"\n" + data
+                data = _CANCELLED * _is_torn(_lines(stream.read())[-1]) + b"\n" + data
             while data:
                 data = data[stream.write(data) :]
             os.fsync(stream.fileno())
@@ -110,6 +110,11 @@ class Journal:
         if version != VERSION or not _is_well_formed(record):
             raise InputError("is not a decision. Restore the line, or remove it.", self.path, number)
         return record
+
+
+def _lines(data: bytes) -> list[bytes]:
+    """If CR alone did not end a line, a file saved that way would be one long half-written record."""
+    return re.split(rb"\r\n?|\n", data)
 
 
 def _is_torn(unended: bytes) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from otherwords.answers.decisions.choices import choices_of
-from otherwords.answers.keys import answer_key
+from otherwords.answers.keys import answer_key, keeps_words
 from otherwords.answers.sets import AUTHOR, LEARNERS, Answer, AnswerSet, Status
 from otherwords.files.jsonl import Record
 
@@ -95,20 +95,10 @@ def why_never(text: str, built: AnswerSet) -> str:
     key = answer_key(text)
     if key in map(answer_key, built.listed("wrong")):
         return f"the course lists “{text}” as wrong. Take it out of the `wrong` column first."
-    keep = built.listed("keep")
-    if keep and built.find(text) is None:
-        # With several references, each may have its own share of the words.
-        shares = [_kept_in(answer.text, keep) for answer in built if answer.is_reference] or [set(keep)]
-        if not any(share <= _kept_in(text, keep) for share in [s for s in shares if s] or [set(keep)]):
-            return f"“{text}” lacks a word to keep ({', '.join(keep)}). Change the `keep` column first."
+    keep, references = built.listed("keep"), (answer.text for answer in built if answer.is_reference)
+    if keep and built.find(text) is None and not keeps_words(text, keep, references):
+        return f"“{text}” lacks a word to keep ({', '.join(keep)}). Change the `keep` column first."
     return ""
-
-
-def _kept_in(text: str, phrases: list[str]) -> set[str]:
-    def spaced(words: str) -> str:
-        return f" {answer_key(words).replace('-', ' ')} "
-
-    return {phrase for phrase in phrases if spaced(phrase) in spaced(text)}
 
 
 def _with_decision(answer: Answer, decision: Decision, built: AnswerSet) -> Answer:

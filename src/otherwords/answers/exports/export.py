@@ -18,6 +18,7 @@ from otherwords.errors import InputError
 from otherwords.files.atomic import write_bytes
 from otherwords.files.delimited import write_csv
 from otherwords.files.lines import StrPath
+from otherwords.plurals import counted
 
 _CONTROL = "[\0-\x08\x0b-\x1f\ufffe\uffff]"
 _PROBLEMS_SHOWN = 20
@@ -37,26 +38,22 @@ class Report:
     @property
     def summary(self) -> str:
         sentences = [
-            f"Exported {_count(self.n_exercises, 'exercise')} with {_count(self.n_answers, 'answer')}."
+            f"Exported {counted(self.n_exercises, 'exercise')} with {counted(self.n_answers, 'answer')}."
         ]
         if self.reviewed_only:
             sentences.append(
-                f"Left out {_count(self.n_unreviewed, 'accepted answer')} that no person has reviewed."
+                f"Left out {counted(self.n_unreviewed, 'accepted answer')} that no person has reviewed."
             )
         else:
             sentences.append(f"No person has reviewed {self.n_unreviewed:,} of them.")
         if self.n_open:
-            sentences.append(f"Left out {_count(self.n_open, 'answer')} still to review.")
+            sentences.append(f"Left out {counted(self.n_open, 'answer')} still to review.")
         return " ".join(sentences)
 
     @property
     def first_problems(self) -> list[str]:
         hidden = len(self.problems) - _PROBLEMS_SHOWN
         return self.problems[:_PROBLEMS_SHOWN] + [f"and {hidden:,} more"] * (hidden > 0)
-
-
-def _count(n: int, noun: str) -> str:
-    return f"{n:,} {noun}{'s' * (n != 1)}"
 
 
 def _write_anki(exercises: Sequence[Exercise], name: str, stream: BinaryIO) -> None:

@@ -11,7 +11,7 @@ from otherwords.files.delimited import write_csv
 from otherwords.files.jsonl import write_record
 
 _MARKS = {"same": "{0}", "missing": "{{+{1}+}}", "extra": "[-{0}-]", "changed": "[-{0}-]{{+{1}+}}"}
-_COLUMNS = ("id", "learner", "answer", "verdict", "closest", "diff", "matches", "note", "error")
+_COLUMNS = ("id", "learner", "answer", "verdict", "closest", "diff", "matches", "note", "error", "prompt")
 _SUGGESTIONS_SHOWN = 20
 
 log = logging.getLogger(__name__)
@@ -36,7 +36,8 @@ def write_grades(results: Iterable[Graded], stream: TextIO, format: str, *, to_f
 def _rows(results: Iterable[Graded]) -> Iterator[Iterable[Any]]:
     yield _COLUMNS
     for result in results:
-        record = {**result.to_dict(), "diff": "" if result.grade is None else diff_text(result.grade)}
+        diff = "" if result.grade is None else diff_text(result.grade)
+        record = {**result.to_dict(), "diff": diff, "prompt": result.attempt.prompt}
         yield [record.get(name) for name in _COLUMNS]
 
 

@@ -1,6 +1,6 @@
 """`otherwords answers`"""
 
-import logging
+import re
 import sys
 from typing import Annotated, Any
 
@@ -14,7 +14,6 @@ from otherwords.cli.options import From, Output, Threads, To
 _ANSWERS_SHOWN = 12
 
 app = command()
-log = logging.getLogger(__name__)
 
 
 def _option(name: str, metavar: str, help: str) -> Any:
@@ -110,7 +109,7 @@ def answers(
       otherwords answers -i course.csv -o sets.jsonl
     """
     from otherwords.answers.builder import AnswerBuilder
-    from otherwords.answers.checks import check_kinds, check_languages
+    from otherwords.answers.checks import check_kinds, check_languages, note_varieties
     from otherwords.answers.course import read_course
     from otherwords.answers.formats import default_format
     from otherwords.answers.headers import Layout
@@ -126,6 +125,8 @@ def answers(
     )
     if prompt is not None and (course is not None or layout != Layout() or staple_references):
         raise InputError("give either a PROMPT, or a course with -i and its column and sheet options.")
+    if prompt is not None and re.fullmatch(r"(?i).+\.(csv|tsv|xlsx|jsonl|txt)", prompt) and not references:
+        raise InputError(f"{prompt!r} would be translated as a sentence. Pass a course with -i.")
     if prompt is None and (references or keep or wrong):
         raise InputError("--reference, --keep and --wrong go with a PROMPT. In a course, they are columns.")
     if prompt is None and course is None and not list_kinds and sys.stdin.isatty():
@@ -163,3 +164,5 @@ def answers(
     abridged = output == "-" and sys.stdout.isatty() and len(rows) > 1 and not show_all
     n_shown = _ANSWERS_SHOWN if abridged else None
     write_course(rows, builder.build(rows), output, format, accepted_only=accepted_only, n_shown=n_shown)
+    if prompt is None and output != "-":
+        note_varieties(target)

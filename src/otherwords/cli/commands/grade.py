@@ -37,7 +37,8 @@ def grade(
             "--input",
             "-i",
             metavar="ANSWERS",
-            help="A CSV, TSV, XLSX or JSONL log with `id` and `answer`. [default: standard input]",
+            help="A CSV, TSV, XLSX or JSONL log with `id` and `answer`, or Moodle's report of responses. "
+            "[default: standard input]",
         ),
     ] = None,
     output: Output = "-",
@@ -64,8 +65,9 @@ def grade(
     """
     from otherwords.answers.decisions.book import Book
     from otherwords.answers.decisions.journal import refuse_decisions_file
+    from otherwords.answers.grading.attempts import Attempt, read_attempts
     from otherwords.answers.grading.lexicon import Lexicon
-    from otherwords.answers.grading.logs import Attempt, Graded, LogGrader, read_attempts
+    from otherwords.answers.grading.logs import Graded, LogGrader
     from otherwords.answers.grading.report import log_summary, write_grades
     from otherwords.errors import InputError
     from otherwords.files.atomic import refuse_overwriting, write_text
