@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 import otherwords as ow
-from otherwords.sql.inputs.prepare import prepare
+from otherwords.sql.inputs.prepare import Context, prepare
 from otherwords.sql.result import HIDDEN
 
 GLOSSARY = {"private": ["customers.email"]}
@@ -230,3 +230,11 @@ def test_columns_named_after_private_values_lose_their_names():
     sql = "SELECT * FROM (PIVOT customers ON email USING count(*))"
     rows = [{"id": 1, SECRET: 1}, {"id": 2, SECRET: 0}]
     assert "example" not in everything(ow.describe(sql, rows=rows, dialect="duckdb", glossary=GLOSSARY))
+
+
+def test_a_view_made_after_the_start_is_followed(shop_sql):
+    with closing(sqlite3.connect(":memory:")) as db:
+        db.executescript(shop_sql)
+        with Context(db=db, glossary=GLOSSARY) as context:
+            db.execute("CREATE VIEW later AS SELECT email AS address FROM customers")
+            assert context.prepare("SELECT address FROM later").result.rows[0] == (HIDDEN,)

@@ -7,10 +7,11 @@ Everything happens in a read-only transaction or savepoint that is rolled back. 
 import re
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 from importlib import import_module
 from importlib.util import find_spec
 from math import ceil
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import unquote
 
 from otherwords.errors import InputError
@@ -27,6 +28,8 @@ from otherwords.sql.databases.database import (
 from otherwords.sql.parameters import BoundQuery
 from otherwords.sql.result import Result
 from otherwords.sql.schema import Schema
+
+T = TypeVar("T")
 
 _IDLE, _IN_TRANSACTION = 0, 2
 _QUERY_CANCELED = "57014"
@@ -196,14 +199,20 @@ class _Reconnecting(Postgres):
         super().__init__(connect())
         self._connect = connect
 
+    def read_schema(self) -> Schema:
+        return self._retried(super().read_schema)
+
     def run(self, query: BoundQuery, limits: Limits) -> Result:
+        return self._retried(partial(super().run, query, limits))
+
+    def _retried(self, read: Callable[[], T]) -> T:
         try:
-            return super().run(query, limits)
+            return read()
         except InputError:
             if not self._connection.closed:
                 raise
         self._connection = self._connect()
-        return super().run(query, limits)
+        return read()
 
     def close(self) -> None:
         self._connection.close()

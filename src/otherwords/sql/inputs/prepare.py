@@ -74,7 +74,7 @@ def prepare(sql: str, **options: Unpack[Options]) -> Inputs:
 
 
 class Context:
-    """What many queries share. A database is opened, and its schema read, once."""
+    """What many queries share. A database is opened once."""
 
     def __init__(
         self,
@@ -110,11 +110,14 @@ class Context:
             self._stack = stack.pop_all()
         return database, schema
 
-    def _source(self, db_id: Any) -> tuple[Database | None, Schema]:
+    def _source(self, db_id: Any, will_run: bool) -> tuple[Database | None, Schema]:
         if self._folder and (self._opened is None or db_id != self._db_id):
             self._opened = None
             self._opened, self._db_id = self._open(choose_file(self._folder, db_id)), db_id
         database, live = self._opened or (None, Schema())
+        # Masks must follow a view made since the start. A DuckDB file cannot change while it is open.
+        if will_run and self._glossary.private and database and database.dialect in ("sqlite", "postgres"):
+            live = database.read_schema()
         if self._schemas is None:
             return database, live
         given = self._schemas(db_id)
@@ -137,7 +140,7 @@ class Context:
         for name, value in (("the query", sql), ("db_id", db_id or ""), ("dialect", dialect or "")):
             if not isinstance(value, str):
                 raise InputError(f"{name} must be text, not {type(value).__name__}.")
-        database, schema = self._source(db_id)
+        database, schema = self._source(db_id, will_run=rows is None)
         dialect = dialect_name(dialect) or self._dialect or (database.dialect if database else None)
         if database and database.dialect and rows is None:
             # Masks and the read-only gate must read the query as the engine that runs it will.
