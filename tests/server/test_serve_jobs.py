@@ -10,8 +10,10 @@ import otherwords as ow
 from otherwords.answers import read_sets
 from otherwords.answers.decisions.book import Book
 from otherwords.server.service.grade_handlers import GradeHandlers
-from otherwords.server.service.requests import Grade
+from otherwords.server.service.model_handlers import ModelHandlers
+from otherwords.server.service.requests import Describe, Grade
 from otherwords.server.service.settings import Settings
+from otherwords.server.service.sql_handlers import SqlHandlers
 
 COUNT = {"query": "SELECT count(*) FROM singer WHERE age > 30", "rows": [[4]]}
 CAT = {"prompt": "I have a cat.", "references": ["Eu tenho um gato."]}
@@ -185,3 +187,18 @@ def test_a_guess_at_a_private_value_is_not_tested(api):
     guess = {"query": "SELECT count(*) FROM customers WHERE email LIKE 'a%'"}
     reply = api.post("/describe", json=guess).json()
     assert reply["text"].startswith("This query finds") and reply["notes"][0]["kind"] == "not_run"
+
+
+def test_a_strict_check(api):
+    summary = {"query": "SELECT count(*) FROM orders", "rows": [[4]], "text": "There are 4 urgent orders."}
+    assert [api.post("/check", json=summary | {"strict": s}).json()["ok"] for s in (False, True)] == [
+        True,
+        False,
+    ]
+
+
+def test_a_responses_model_rewords_and_does_not_translate(stored):
+    settings = Settings(models=[str(stored / "responses-1")], threads=1)
+    request = Describe.read({"query": "SELECT count(*) FROM ships WHERE crew > 12", "rows": [[4]]})
+    assert SqlHandlers(settings).describe(request)["written_by"] == "model"
+    assert ModelHandlers(settings).facts().codes == ModelHandlers(Settings()).facts().codes

@@ -14,7 +14,8 @@ Words = Annotated[
     str | None, typer.Option(metavar="FILE", help="For grading: the real words of --to, one a line.")
 ]
 Models = Annotated[
-    list[str] | None, repeatable("--model", "M", "A translator, or a folder from `train answers`.")
+    list[str] | None,
+    repeatable("--model", "M", "A translator, or a folder from `train answers` or `train responses`."),
 ]
 Rules = Annotated[list[str] | None, repeatable("--rules", "FILE", "Variation rules of your own, for --to.")]
 TrustCallers = Annotated[

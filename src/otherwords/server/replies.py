@@ -38,6 +38,7 @@ class Description(BaseModel):
     notes: list[Note]
     unexplained: list[str]
     trace: list[Trace]
+    written_by: Literal["model", "grammar"] | None = None
     markdown: str | None = None
     html: str | None = None
 

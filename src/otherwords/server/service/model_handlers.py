@@ -37,7 +37,8 @@ class ModelHandlers(Handlers):
         self._settings = settings
         self._threads = settings.threads or max(1, core_count() - 1)
         self._default = language_tag(settings.source), language_tag(settings.target)
-        self._models = [self._open(name) for name in dict.fromkeys(settings.models)]
+        others = settings.response_models()
+        self._models = [self._open(name) for name in dict.fromkeys(settings.models) if name not in others]
         self._translators: dict[Pair, Translator] = {}
         for pair, model in self._models:
             if isinstance(model, Translator):

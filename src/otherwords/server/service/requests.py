@@ -80,8 +80,8 @@ _SINGERS = {"query": "SELECT count(*) FROM singer WHERE age > 30", "rows": [[4]]
 class Describe(_Query):
     model_config = _examples(_SINGERS)
 
-    style: Literal["answer", "caption"] = Field(
-        "answer", description="State the values, or introduce a table shown beside."
+    style: Literal["answer", "caption"] | None = Field(
+        None, description="State the values (answer, the default), or introduce a table shown beside."
     )
     format: Literal["text", "markdown", "html"] = Field(
         "text", description="Adds a field of that name, with the text and notes safely escaped."
@@ -92,6 +92,7 @@ class Check(_Query):
     model_config = _examples({**_SINGERS, "text": "Four singers are over 30."})
 
     text: str = Field(description="The summary to check.")
+    strict: bool = Field(False, description="Pass only a summary that says every clause, and adds nothing.")
 
 
 class _Prompt(Request):

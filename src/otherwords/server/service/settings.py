@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 
 @dataclass(frozen=True)
@@ -19,3 +20,10 @@ class Settings:
     dialect: str | None = None
     trust_callers: bool = False
     max_queue: int = 256
+
+    def response_models(self) -> list[str]:
+        """Those of `models` that reword descriptions, and do not translate."""
+        from otherwords.files.model_folder import MANIFEST, read_manifest
+
+        folders = [name for name in dict.fromkeys(self.models) if Path(name, MANIFEST).is_file()]
+        return [name for name in folders if read_manifest(name)["kind"] == "responses"]

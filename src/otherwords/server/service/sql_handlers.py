@@ -9,7 +9,7 @@ from otherwords.server.service.settings import Settings
 from otherwords.server.service.workers import Handlers
 from otherwords.sql.checking.judging import check_inputs
 from otherwords.sql.databases.opening import file_of
-from otherwords.sql.describing import describe_inputs
+from otherwords.sql.describing import describe_inputs, open_response_model
 from otherwords.sql.inputs.prepare import Context, Inputs, QueryOptions
 
 
@@ -27,6 +27,10 @@ class SqlHandlers(Handlers):
             trusted=settings.trust_callers,
         )
         self._refuse_bad_settings()
+        model, *others = [*settings.response_models(), None]
+        if any(others):
+            raise InputError("is a second model from `train responses`. Give only one.", others[0])
+        self._model = open_response_model(model)
 
     def _refuse_bad_settings(self) -> None:
         """Such as a misspelt private column. Only a choice among the schema file's schemas can wait."""
@@ -40,12 +44,15 @@ class SqlHandlers(Handlers):
         self.describe(Describe.read({"query": "SELECT count(*) FROM item WHERE size > 1", "rows": [[2]]}))
 
     def describe(self, request: Describe) -> Record:
-        description = describe_inputs(self._inputs(request), request.style)
+        description = describe_inputs(self._inputs(request), request.style, self._model)
         shown = {} if request.format == "text" else {request.format: getattr(description, request.format)()}
         return _identity(request) | description.to_dict() | shown
 
     def check(self, request: Check) -> Record:
-        return _identity(request) | check_inputs(self._inputs(request), request.text).to_dict()
+        return (
+            _identity(request)
+            | check_inputs(self._inputs(request), request.text, strict=request.strict).to_dict()
+        )
 
     def _inputs(self, request: Describe | Check) -> Inputs:
         if request.rows is None and (request.row_count is not None or request.truncated):
