@@ -83,3 +83,10 @@ def test_rates_are_compared_by_bootstrap(score, tmp_path):
     (tmp_path / "wrong").write_text("The lowest price is 420.\n" * 5)
     found, _ = score([MOST] * 5, "The highest price is 420.\n" * 5, "--baseline", tmp_path / "wrong")
     assert [found["bootstrap"][rate]["difference"] for rate in ("blec", "check")] == [100, 100]
+
+
+def test_a_json_array_is_not_scored_as_lines(cli, tmp_path):
+    (tmp_path / "gold").write_text(json.dumps([{"response": "x"}], indent=1))
+    run = cli("score", "responses", tmp_path / "gold", "-", stdin="x\n" * 5)
+    assert run.code == 2
+    assert "one whole object on each line" in run.err

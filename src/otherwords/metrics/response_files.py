@@ -48,7 +48,8 @@ def _report(gold: _Responses, gold_path: StrPath, path: StrPath, judge: Judge | 
 
 def _read(path: StrPath, names: tuple[str, str], may_fail: bool) -> _Responses:
     lines = list(read_lines(path))
-    if not next(filter(None, map(str.strip, lines)), "").startswith(("{", "[{")):
+    first = next(filter(None, map(str.strip, lines)), "")
+    if first != "[" and not first.startswith(("{", "[{")):
         return _Responses(lines, None)
     texts: list[str] = []
     first_lines: dict[str, int] = {}

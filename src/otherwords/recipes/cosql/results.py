@@ -46,7 +46,7 @@ class Results(Stage):
         for number, (name, report) in enumerate(reports.items(), 1):
             paper = Estimate(value=PAPER_BLEU[number]) if number in PAPER_BLEU else None
             scores = [report.scores.get(metric) for metric in _METRICS]
-            rows.append([name, paper, *(score and estimate(score) for score in scores)])
+            rows.append([name, paper, *(estimate(score) if score else None for score in scores)])
         rows[-1][2:4] = None, None  # the references against themselves
         return Table(
             caption="Responses to the development set",
