@@ -105,6 +105,12 @@ def test_bleu_reads_jsonl_and_keeps_an_empty_last_translation(score):
     assert score("bleu", gold, lines(*cut))["bleu"] == expected_bleu(REFERENCES, predicted=cut)
 
 
+def test_bleu_takes_the_best_of_a_moses_list(score):
+    entries = (0, PREDICTED[0]), (0, OTHERS[0]), (1, PREDICTED[1])
+    listed = lines(*(f"{at} ||| {text} ||| lm= -3 ||| -1" for at, text in entries))
+    assert score("bleu", lines(*REFERENCES), listed)["bleu"] == expected_bleu(REFERENCES)
+
+
 def test_responses_match_by_id_or_by_line(score):
     gold = records(*({"id": n, "response": text} for n, text in enumerate(REFERENCES)))
     expected = expected_bleu(REFERENCES, lowercase=True)

@@ -203,7 +203,7 @@ def _two_fields(fields: list[str], path: str, number: int) -> list[str]:
             )
         raise InputError(
             f"expected 2 fields, found {len(fields)}. "
-            "Put one tab between source and target, and none inside them.",
+            "Put one tab between source and target, and none inside them; `cut -f1,2` drops further columns.",
             path,
             number,
         )

@@ -1,8 +1,9 @@
 """Translating a file, and the forms in which translations are written."""
 
 import io
+import re
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 from pathlib import Path
@@ -18,6 +19,7 @@ from otherwords.translator import Candidate, Translator
 
 NbestFormat = Literal["text", "jsonl", "moses"]
 
+_MOSES_LINE = re.compile(r"\s*(\d{1,9})\s\|\|\|(.*?)(?:\|\|\|.*)?")
 _BATCH_LINES, _BATCH_CANDIDATES = 512, 20_000
 
 
@@ -75,6 +77,25 @@ def format_nbest(form: NbestFormat, number: int, source: str, candidates: Sequen
         features = _feature_template(tuple(one.features)) % tuple(one.features.values())
         lines.append(f"{number} ||| {text} ||| {features} ||| {one.score:.7g}\n")
     return "".join(lines)
+
+
+def looks_like_moses(lines: Sequence[str]) -> bool:
+    return _MOSES_LINE.fullmatch(next(filter(str.strip, lines), "")) is not None
+
+
+def parse_moses(lines: Sequence[str], path: StrPath) -> Iterator[tuple[int, int, str]]:
+    """For each entry of an n-best list: its line, the number of its sentence, and its text.
+
+    >>> list(parse_moses(format_nbest("moses", 4, "", [Candidate("a ||| &#1", 0.0)]).splitlines(), "-"))
+    [(1, 4, 'a ||| &#1')]
+    """
+    for number, line in enumerate(lines, 1):
+        if found := _MOSES_LINE.fullmatch(line):
+            yield number, int(found[1]), found[2].strip().replace("&#124;", "|").replace("&amp;#", "&#")
+        elif line.strip():
+            raise InputError(
+                "expected `number ||| translation`, as on the first line. Mend or remove it.", path, number
+            )
 
 
 @cache

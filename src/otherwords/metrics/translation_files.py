@@ -20,6 +20,7 @@ from otherwords.files.corpus import (
 )
 from otherwords.files.jsonl import parse_jsonl
 from otherwords.files.lines import StrPath, decode, read_lines
+from otherwords.files.nbest import looks_like_moses, parse_moses
 from otherwords.files.staple import looks_like_staple, parse_staple
 from otherwords.metrics.bleu import bleu, chrf
 from otherwords.metrics.pairing import by_id, by_line, need_items, without_blank_end
@@ -78,6 +79,9 @@ def _report(gold: _Gold, gold_name: str, path: StrPath, settings: Settings) -> R
         lines = by_id(firsts, path, gold.ids, "") if gold.ids else list(firsts.values())
     elif lines and lines[0].startswith('{"'):
         lines = _texts(lines, path)
+    elif looks_like_moses(lines):
+        best = {str(at): text for _, at, text in reversed(list(parse_moses(lines, path)))}
+        lines = by_id(best, path, [str(at) for at in range(len(references))], "")
     elif has_columns(lines):
         raise InputError("has columns. Give the translations alone, and name the gold file first.", path)
     references = references[: len(without_blank_end(["".join(own) for own in references], keep=len(lines)))]

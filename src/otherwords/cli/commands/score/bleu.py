@@ -37,7 +37,7 @@ def bleu(
 ) -> None:
     """Score translations by sacreBLEU's BLEU and chrF.
 
-    GOLD is plain lines, a corpus or a STAPLE file. PREDICTED is plain lines, JSONL with `text`, or STAPLE.
+    GOLD is plain lines, a corpus or a STAPLE file. PREDICTED is any output of `translate`, or STAPLE.
     """
     from otherwords.metrics.translation_files import Settings, score_translations
 
