@@ -120,3 +120,15 @@ def test_written_cells_come_back_and_are_never_formulas(cells):
     [written] = csv.reader(io.StringIO(stream.getvalue(), newline=""))
     assert not any(cell.lstrip().startswith(tuple("=+-@")) for cell in written)
     assert list(map(without_formula_guard, written)) == cells
+
+
+def test_formatting_far_from_the_table_adds_no_cells(tmp_path):
+    book = Workbook()
+    for cells in ["a", None, "b"], [1, None, 2]:
+        book.active.append(cells)
+    book.active["XFD2"].number_format = "0.00"
+    book.save(tmp_path / "wide.xlsx")
+    assert [row.cells for row in read_table(tmp_path / "wide.xlsx").sheet.rows] == [
+        ["a", "", "b"],
+        [1, "", 2],
+    ]

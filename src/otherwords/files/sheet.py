@@ -22,7 +22,7 @@ class Row(NamedTuple):
 
     @property
     def blank(self) -> bool:
-        return not any(map(cell_text, self.cells))
+        return not self.cells or not any(map(cell_text, self.cells))
 
     @property
     def n_filled(self) -> int:

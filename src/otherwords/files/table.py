@@ -119,8 +119,13 @@ def guess_header(sheet: Sheet) -> Row:
 
 
 def table_below(sheet: Sheet, header: Row) -> Table:
-    below = [row for row in sheet.rows if row.line > header.line]
-    rows = [row for row in below if not row.blank]
+    rows, blank_lines = [], []
+    for row in sheet.rows:
+        if row.line > header.line:
+            if row.blank:
+                blank_lines.append(row.line)
+            else:
+                rows.append(row)
     if sheet.separator is not None:
         _check_widths(sheet, header, rows)
     if above := [row for row in top_rows(sheet) if row.line < header.line]:
@@ -135,7 +140,6 @@ def table_below(sheet: Sheet, header: Row) -> Table:
     def in_used_columns(row: Row) -> Row:
         return Row(row.line, [row.cells[column] if column < len(row.cells) else "" for column in used])
 
-    blank_lines = [row.line for row in below if row.blank]
     return Table(sheet, in_used_columns(header), list(map(in_used_columns, rows)), blank_lines, used)
 
 

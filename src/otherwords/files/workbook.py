@@ -4,6 +4,7 @@ import io
 import re
 import warnings
 import zipfile
+from collections.abc import Sequence
 from typing import Any
 from unicodedata import normalize
 
@@ -42,12 +43,24 @@ def _sheet(sheet: Any, path: str) -> Sheet:
     from openpyxl.utils import column_index_from_string
 
     sheet.reset_dimensions()  # some programs record a wrong size
-    rows = [Row(line, list(map(_value, cells))) for line, cells in enumerate(sheet.values, 1)]
+    rows = [Row(line, _values(cells)) for line, cells in enumerate(sheet.values, 1)]
     with sheet._get_source() as source:  # read-only sheets do not list their merged cells
         merged = _MERGED.findall(source.read())
     for letters, top, bottom in merged:
         _fill_down(rows[int(top) - 1 : int(bottom)], column_index_from_string(letters.decode()) - 1)
     return Sheet(path, rows, normalize("NFC", sheet.title), hidden=sheet.sheet_state != "visible")
+
+
+def _values(cells: Sequence[Any]) -> list[Any]:
+    """Up to the last filled cell. Formatting alone can stretch a row over 16,384 of them."""
+    values: list[Any] = []
+    n_filled = len(cells) - cells.count(None)
+    for cell in cells:
+        if not n_filled:
+            break
+        n_filled -= cell is not None
+        values.append(_value(cell))
+    return values or [""] * bool(cells)  # a row of empty cells may be a row of NULLs
 
 
 def _value(cell: Any) -> Any:
