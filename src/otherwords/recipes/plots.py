@@ -2,14 +2,14 @@
 
 import io
 import warnings
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from otherwords.recipes.blocks import Bars, Lines
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_STYLE = {
+_STYLE: Any = {
     "svg.fonttype": "none",  # the browser has fonts for every script
     "svg.hashsalt": "otherwords",  # the same page for the same run
     "text.parse_math": False,

@@ -34,7 +34,7 @@ def run(
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Show what is cached, what would run and why.")
     ] = False,
-    format: Annotated[Literal["text", "json"], typer.Option(help="The form of --dry-run's plan.")] = "text",
+    format: Annotated[Literal["text", "json"], typer.Option(help="The form of what is printed.")] = "text",
     prune: Annotated[
         bool, typer.Option("--prune", help="Afterwards, delete the outputs that this run did not use.")
     ] = False,
@@ -49,7 +49,8 @@ def run(
 
     runner = Runner(read_recipe(recipe, size, changes or (), data), output, until or (), reuse or ())
     if not dry_run:
-        print(runner.run(threads, scheduler, prune))
+        report = runner.run(threads, scheduler, prune)
+        print(json.dumps({"report": str(report)}) if format == "json" else report)
     elif format == "json":
         print(json.dumps([planned._asdict() for planned in runner.plan()]))
     else:
