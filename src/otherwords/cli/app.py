@@ -9,6 +9,7 @@ import typer
 from otherwords import progress
 from otherwords.cli.groups import group
 from otherwords.errors import OtherwordsError
+from otherwords.files.atomic import NO_ROOM
 
 BAD_INPUT = 2
 
@@ -50,11 +51,19 @@ def main(arguments: list[str] | None = None) -> None:
     except OtherwordsError as error:
         _fail(str(error))
     except OSError as error:
-        _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error.strerror or error))
+        _fail(_system_message(error))
     except MemoryError:
         _fail("out of memory. Use less data at a time, fewer threads, or a larger machine.")
     finally:
         logger.removeHandler(handler)
+
+
+def _system_message(error: OSError) -> str:
+    if error.filename:
+        return f"{error.filename}: {error.strerror}"
+    if error.errno in NO_ROOM:  # every named output says so itself
+        return f"{error.strerror}, for standard output or temporary files. Make room, or set TMPDIR."
+    return str(error.strerror or error)
 
 
 def _fail(message: str) -> None:

@@ -15,7 +15,7 @@ from otherwords.errors import InputError
 from otherwords.files.lines import StrPath
 from otherwords.files.scratch import NEW, OLD, scratch
 
-_NO_ROOM = errno.ENOSPC, errno.EDQUOT, errno.EFBIG
+NO_ROOM = errno.ENOSPC, errno.EDQUOT, errno.EFBIG
 
 
 def refuse_overwriting(output: StrPath | None, inputs: Iterable[StrPath | None]) -> None:
@@ -41,7 +41,7 @@ def _making(path: StrPath, make: Callable[[Path], None]) -> Iterator[tuple[Path,
         try:
             yield partial, final
         except OSError as error:
-            if error.errno in _NO_ROOM:
+            if error.errno in NO_ROOM:
                 raise OSError(
                     error.errno, f"{error.strerror}. Make room, and run it again.", str(path)
                 ) from None

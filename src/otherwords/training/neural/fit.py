@@ -123,7 +123,6 @@ def _choose(run: Run) -> tuple[list[Weights], list[int]]:
         cross_entropy, bleu = run.measure(average(checkpoints[:n]))
         scores[n] = bleu, -cross_entropy
     n = max(scores, key=scores.__getitem__)
-    log.info(
-        "Chose the average of steps %s: BLEU %.1f.", ", ".join(map(str, sorted(steps[:n]))), scores[n][0]
-    )
+    chosen = ("the average of steps " if n > 1 else "step ") + ", ".join(map(str, sorted(steps[:n])))
+    log.info("Chose %s: BLEU %.1f.", chosen, scores[n][0])
     return [average(checkpoints[:n])], steps[:n]
