@@ -19,7 +19,7 @@ from otherwords.answers.variation.forms import (
 from otherwords.answers.variation.joins import Joins
 from otherwords.answers.variation.patterns import Span, Test
 from otherwords.answers.variation.prompt import Prompt
-from otherwords.answers.variation.tokens import ANY, END, PUNCT, START, TOKEN, is_word, split_words
+from otherwords.answers.variation.tokens import ANY, END, PUNCT, START, TOKEN, is_word
 
 CAPITAL, COPIED, DIGITS, CLEAR, AGREES = "CAPITAL", "COPIED", "DIGITS", "CLEAR", "AGREES"
 BUILT_IN_TAGS = frozenset([START, END, PUNCT, ANY, CAPITAL, COPIED, DIGITS, CLEAR, AGREES, GUESSED])
@@ -71,7 +71,10 @@ class Sentence:
                 opening = opening or (token[0].isupper() and text[:start].endswith(_OPENING_QUOTES))
                 if opening:
                     self._add_mark(CAPITALISE if token[0].isupper() else "", {START}, False, True)
-                self._add_word(token, opening, "".join(split_words(text[end : end + 40])[:1]))
+                following = TOKEN.search(text, end)
+                self._add_word(
+                    token, opening, following[0].lower() if following and is_word(following[0]) else ""
+                )
                 opening = False
             elif token[0] in ".!?…" and not opening and not text[end : end + 1].isalnum():
                 self._add_mark(token, {PUNCT, END}, tight_left, tight_right)
