@@ -62,10 +62,9 @@ def has_phrase(text: str, phrase: str) -> bool:
 
 def keeps_words(text: str, keep: Sequence[str], references: Iterable[str]) -> bool:
     """Whether `text` has the phrases to keep. With several references, each may have its own share."""
-    shares = ([phrase for phrase in keep if has_phrase(reference, phrase)] for reference in references)
-    return any(
-        all(has_phrase(text, phrase) for phrase in share) for share in [*filter(None, shares)] or [keep]
-    )
+    found = ([phrase for phrase in keep if has_phrase(reference, phrase)] for reference in references)
+    shares = [share for share in found if share] or [list(keep)]
+    return any(all(has_phrase(text, phrase) for phrase in share) for share in shares)
 
 
 def prompt_id(prompt: str) -> str:
