@@ -147,9 +147,12 @@ class Store:
     def prune(self, kept: Collection[Path], token: Path) -> int:
         """Delete every entry but `kept`, and return the bytes freed."""
         with FileLock(self._root / "lock"):
-            if any(_is_held(FileLock(other)) for other in self._root.glob("*.run") if other != token):
+            others = set(self._root.glob("*.run")) - {token}
+            if any(_is_held(FileLock(other)) for other in others):
                 log.warning("Nothing was pruned, since another run is using %s.", self.work)
                 return 0
+            for left_by_a_killed_run in others:
+                left_by_a_killed_run.unlink(missing_ok=True)
             stale = [path for path in self._root.glob("*/*") if path.is_dir() and path not in kept]
             n_bytes = sum(file.lstat().st_size for path in stale for file in path.rglob("*"))
             for path in stale:
