@@ -124,3 +124,12 @@ def test_pooled_texts():
     assert other_language([source for source, _ in GOOD], "pt-BR") == "en"
     assert other_language([target for _, target in GOOD], "pt-BR") is None
     assert other_language(["Jeg har ikke sett henne siden i fjor."], "nb") is None
+
+
+def test_the_identifier_is_the_same_unpacked_kept_or_kept_and_damaged(tmp_path, monkeypatch):
+    monkeypatch.setenv("OTHERWORDS_CACHE", str(tmp_path))
+    load, text = identifier.__wrapped__, "Où est-ce que tu as laissé les clés ?"
+    first, kept = load(), load()
+    assert isinstance(kept.tk_row, memoryview) and kept.rank(text) == first.rank(text)
+    next(tmp_path.glob("*/labels.txt")).write_text("en\n")
+    assert load().rank(text) == first.rank(text)

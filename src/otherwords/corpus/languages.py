@@ -47,6 +47,8 @@ def _model() -> _Model:
     cost[:, :n_labels] = rounded[source.nb_ptc.view(np.uint16)]
     cost[:, source.nb_classes.index(NOT_A_LANGUAGE)] = _MOST_COST
     automaton = np.asarray(source.tk_nextmove, np.uint32), np.asarray(source.tk_row, np.uint32)
+    for array in automaton:  # as when they are mapped from the cache, so that the kernel is compiled once
+        array.flags.writeable = False
     return _Model(*automaton, np.array(source.tk_output, np.int32), cost)
 
 

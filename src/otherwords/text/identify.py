@@ -4,13 +4,20 @@ Short lines fit many languages, so the question is never which is likeliest, onl
 likelier than the expected one.
 """
 
+import shutil
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
+from otherwords.cache import cache_folder
+from otherwords.errors import InputError, ModelError
+from otherwords.files.model_folder import open_model, write_model
 from otherwords.text.languages import base_language
 
 NOT_A_LANGUAGE = "zxx"
+
+_KIND, _ARRAYS = "identifier", ("nb_ptc", "nb_pc", "tk_nextmove", "tk_output", "tk_row")
 
 MARGIN = 12.0
 _WORDS_TRUSTED = 4
@@ -32,10 +39,24 @@ _FAMILIES = [
 
 @cache
 def identifier() -> Any:
-    """Takes about half a second to load."""
+    """Unpacking its model takes half a second, so an unpacked copy is kept in the cache folder."""
+    import numpy as np
+    import py3langid
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    return LanguageIdentifier.from_model_file(MODEL_FILE)
+    path = cache_folder() / f"py3langid-{py3langid.__version__}"
+    with suppress(ModelError, OSError):
+        kept = open_model(path, _KIND, 1)
+        ptc, pc, moves, outputs, rows = map(kept.array, _ARRAYS)
+        # It reads these one at a time, which is slow with NumPy's integers.
+        return LanguageIdentifier(ptc, pc, kept.words("labels"), moves.data, outputs.data, tk_row=rows.data)
+    unpacked = LanguageIdentifier.from_model_file(MODEL_FILE)
+    shutil.rmtree(path, ignore_errors=True)
+    with suppress(InputError, OSError), write_model(path, _KIND, 1) as writer:
+        writer.words("labels", unpacked.nb_classes)
+        for name in _ARRAYS:
+            writer.array(name, np.asarray(getattr(unpacked, name)))
+    return unpacked
 
 
 @cache
