@@ -142,3 +142,9 @@ def test_a_missing_extra_is_named(cli, examples, tmp_path, monkeypatch):
     monkeypatch.setattr(cluster, "find_spec", lambda name: None)
     run = cli("run", examples / "recipe.toml", "-o", tmp_path, "--scheduler", "unused")
     assert run.code == 2 and "otherwords[cluster]" in run.err
+
+
+def test_a_malformed_address_is_refused_and_the_command_ends(examples, tmp_path):
+    command = "run", examples / "recipe.toml", "-o", tmp_path, "--scheduler", "tcp://127.0.0.1:port"
+    with started("otherwords", *command) as run:
+        assert run.wait(60) == 2
