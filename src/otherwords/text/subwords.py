@@ -6,6 +6,7 @@ vocabulary is spelled in bytes, so nothing is ever unknown.
 
 import io
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import sentencepiece
 
@@ -51,7 +52,7 @@ class Subwords:
         return cls._trained(_sample(lines), model_type="word", vocab_size=size, character_coverage=1.0)
 
     @classmethod
-    def _trained(cls, lines: list[str], **options: object) -> "Subwords":
+    def _trained(cls, lines: list[str], **options: Any) -> "Subwords":
         model = io.BytesIO()
         sentencepiece.SentencePieceTrainer.train(
             sentence_iterator=iter(lines),
