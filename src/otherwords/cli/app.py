@@ -1,6 +1,7 @@
 """The `otherwords` command: messages, exit codes and the top-level options."""
 
 import logging
+import os
 import sys
 from typing import Annotated
 
@@ -43,6 +44,9 @@ class _StandardError(logging.Handler):
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if "OMP_WAIT_POLICY" not in os.environ:
+        # torch's threads would spin for milliseconds between operations, which is ruinous on shared cores.
+        os.environ.setdefault("GOMP_SPINCOUNT", "10000")
     logger, handler = logging.getLogger("otherwords"), _StandardError()
     logger.addHandler(handler)
     try:
