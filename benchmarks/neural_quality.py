@@ -13,13 +13,15 @@ from otherwords.files.corpus import read_pairs
 from otherwords.files.staple import read_staple
 
 
+def heaviest(path):
+    return [(one.prompt, one.heaviest(1)[0][0]) for one in read_staple(path)]
+
+
 def main(data, model="builtin"):
     staple = Path(data) / "staple"
     sets = {
-        "STAPLE development": [
-            (one.prompt, one.heaviest(1)[0][0]) for one in read_staple(staple / "en_pt.dev.gold.txt.gz")
-        ],
-        "STAPLE training, every fourth": list(read_pairs(staple / "en_pt.train.top1.tsv"))[::4],
+        "STAPLE development": heaviest(staple / "en_pt.dev.gold.txt.gz"),
+        "STAPLE training sets": heaviest(staple / "en_pt.train.gold.txt.gz"),
         "FLORES-200, every fourth": list(read_pairs(Path(data) / "eval/flores200.devtest.tsv"))[::4],
     }
     translators = {"int8": load(model, threads=1), "float32": load(model, threads=1, exact=True)}

@@ -28,8 +28,8 @@ _NOT_BRAZILIAN = re.compile(
 
 
 def evaluation_prompts(data: Path) -> list[str]:
-    """STAPLE's prompts, which are read only to be kept out: rankers are fitted and scored on them."""
-    prompts = [pair.source for pair in read_pairs(data / "staple/en_pt.train.top1.tsv")]
+    """The prompts of STAPLE's sets, read only to be kept out: rankers are fitted and scored on them."""
+    prompts = []
     for name in ("train", "dev"):
         prompts += [block.prompt for block in read_staple(data / f"staple/en_pt.{name}.gold.txt.gz")]
     return prompts + list(read_sentences(data / "eval/flores200.devtest.tsv"))
@@ -39,13 +39,17 @@ def is_held_out(source: str) -> bool:
     return zlib.crc32(re.sub(r"\W", "", source.lower()).encode()) % 150 == 0
 
 
+def style_weight(target: str) -> float:
+    return 0.4 if _NOT_BRAZILIAN.search(target) else 1
+
+
 def public_pairs(data: Path, cleaner: Cleaner) -> tuple[dict[tuple[str, str], float], dict[str, list[str]]]:
     """The weighted training pairs, and a held-out slice of Tatoeba with its references."""
     weights, held_out = {}, defaultdict(list)
     for name, (weight, _) in CORPORA.items():
         for source, target in cleaner.filter(read_pairs(data / f"conversational/{name}.tsv.gz")):
             if not is_held_out(source):
-                weights[source, target] = weight * (0.4 if _NOT_BRAZILIAN.search(target) else 1)
+                weights[source, target] = weight * style_weight(target)
             elif name in ("tatoeba", "tatoeba_more"):
                 held_out[source].append(target)
     # A sentence with twenty translations is not twenty times as useful.

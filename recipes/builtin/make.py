@@ -10,7 +10,8 @@ from pathlib import Path
 
 from corpora import CORPORA, new_cleaner, public_pairs
 from drills import drill_pairs
-from substitution import HERE, Pair, glossary_pairs, read_names, renamed
+from monolingual import TEXTS, back_translated
+from substitution import HERE, Pair, enclosed, glossary_pairs, read_names, renamed
 
 from otherwords.corpus.clean import Cleaner
 from otherwords.files.corpus import read_pairs
@@ -27,7 +28,8 @@ SHARED = {
 STAGES = {
     "corpora": {"steps": 1400, "schedule": "constant", "warmup": 100, "checkpoints": 2},
     "glossary": {"steps": 1200, "schedule": "constant", "warmup": 30, "validate_every": 1200, "seed": 2},
-    "final": {"steps": 1400, "schedule": "linear", "validate_every": 140, "warmup": 30, "seed": 3},
+    "decay": {"steps": 1400, "schedule": "linear", "validate_every": 140, "warmup": 30, "seed": 3},
+    "final": {"steps": 2600, "schedule": "linear", "learning_rate": 0.002, "dropout": 0.15, "seed": 4},
 }
 _CLEAN_WEIGHT = 0.7  # above this, a pair is a direct, Brazilian translation
 
@@ -39,6 +41,8 @@ def with_own_examples(public: dict[Pair, float], cleaner: Cleaner, seed: int) ->
     sentences = list(read_pairs(HERE / "sentences.tsv"))
     for pairs, weight in (
         (sentences, 4.0),
+        (list(read_pairs(HERE / "phrasebook.tsv")), 6.0),
+        (list(enclosed(frames, rng)), 0.7),
         (list(drill_pairs(rng)), 0.6),
         (list(glossary_pairs(frames, rng)), 0.7),
     ):
@@ -50,13 +54,16 @@ def with_own_examples(public: dict[Pair, float], cleaner: Cleaner, seed: int) ->
     return weights
 
 
-def material(stage: str, data: Path) -> Material:
+def material(stage: str, data: Path, work: Path) -> Material:
     cleaner = new_cleaner(data)
     weights, held_out = public_pairs(data, cleaner)
     provenance = {name: licence for name, (_, licence) in CORPORA.items()}
     if stage != "corpora":
         weights = with_own_examples(weights, cleaner, STAGES[stage]["seed"])
         provenance["recipes/builtin"] = "MIT (model-written for this project)"
+    if stage == "final":
+        weights = back_translated(list(weights), data, work, cleaner) | weights
+        provenance |= {name: licence for name, (_, licence) in TEXTS.items()}
     return Material("en", "pt", list(weights), list(weights.values()), list(held_out.items()), provenance)
 
 
@@ -72,7 +79,7 @@ def main() -> None:
         output = arguments.work / stage
         if not output.exists():
             fit(
-                material(stage, arguments.data),
+                material(stage, arguments.data, arguments.work),
                 output,
                 SHARED | settings,
                 base=base,

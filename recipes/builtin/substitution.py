@@ -135,12 +135,25 @@ def glossary_pairs(pairs: list[Pair], rng: random.Random) -> Iterator[Pair]:
 
 def _symbol_pairs(frames: list[Frame], rng: random.Random) -> Iterator[Pair]:
     """Symbols in the place of a word, around one, and at the ends. Being rare, they train placeholders."""
-    for frame in rng.sample(frames, 2500):
+    for frame in rng.sample(frames, 3500):
         a, b, c, d = (chr(code) for code in rng.sample(range(0x1F300, 0x1F650), 4))
         middle = rng.choice(["{}", "{} " + a, a + " {}", a + "{}" + b, a + "{}" + b, a, f"{a} {b}"])
+        middle = rng.choice(["({})", '"{}"', "“{}”", "'{}'"]) if rng.random() < 0.3 else middle
         ends = rng.choice(["{}", "{}", "{}", c + " {}", "{} " + c, c + "{}" + d])
         source, target = frame.filled(*(middle.format(word) for word in frame.words))
         yield ends.format(source), ends.format(target)
+
+
+def enclosed(pairs: list[Pair], rng: random.Random) -> Iterator[Pair]:
+    """Sentences in brackets or quotation marks, alone or after another."""
+    short = [pair for pair in pairs if len(pair[0].split()) < 7 and '"' not in pair[0] + pair[1]]
+    for _ in range(2000):
+        first, second = rng.sample(short, 2)
+        form = rng.choice(["({1})", '"{1}"', "“{1}”", "{0} ({1})"])
+        source, target = (
+            form.format(a.rstrip("."), b.rstrip(".")) for a, b in zip(first, second, strict=True)
+        )
+        yield source, target
 
 
 def renamed(pair: Pair, names: dict[str, list[str]], rng: random.Random) -> Pair:
