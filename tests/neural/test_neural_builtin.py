@@ -174,3 +174,13 @@ def test_a_damaged_model_is_refused(cli, stored, tmp_path):
     model = shutil.copytree(stored / "neural-1", tmp_path / "m")
     (model / "int8/model.bin").write_bytes(b"cut")
     assert "damaged" in cli("translate", "--model", model).err
+
+
+@pytest.mark.parametrize("form", ["({})", '"{}"', "[{}]", "<b>{}</b>"])
+def test_a_word_straight_after_a_bracket_is_translated(builtin, form):
+    [text] = builtin.translate([f"The {form.format('dog')} sleeps."])
+    assert form.format("cachorro") in text
+
+
+def test_a_number_with_an_ending_is_not_joined_to_the_next_word(builtin):
+    assert "1990 " in builtin.translate(["The 1990s were good."])[0]

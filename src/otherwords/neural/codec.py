@@ -17,6 +17,7 @@ _INNER_CAPITAL = re.compile("[a-z][A-Z]")
 _LATIN = re.compile("[A-Za-zÀ-ɏḀ-ỿ]+")
 _RESERVED = re.compile("[\ue000-\ue01f▁]")
 _PLACEHOLDER = re.compile("[\ue010-\ue01f]")
+_OPENING = re.compile(r"""(?<!\S)[(\[{"“‘«\ue010-\ue01f]+(?=[^\W\d_])""")
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Source:
     copied: list[tuple[int, int]] = field(default_factory=list)  # the spans of `text` that must come through
     hidden: list[str] = field(default_factory=list)  # those of them that the network reads as placeholders
     doubts: dict[str, float] = field(default_factory=dict)
+    openings: frozenset[str] = frozenset()  # brackets and the like, which it reads apart from the next word
 
 
 class Codec(Protocol):
@@ -70,8 +72,11 @@ class SubwordCodec:
         read, hidden = text, hidden[: len(PLACEHOLDERS)]
         for span, placeholder in reversed(list(zip(hidden, PLACEHOLDERS, strict=False))):
             read = read[: span.start()] + placeholder + read[span.end() :]
-        ids = self.subwords.encode(fold(read))
-        return Source(text, ids, sorted(copied), [span[0] for span in hidden], doubts)
+        # A tag or a symbol opens a word as a bracket does. The number in `3rd` does not.
+        marks = [mark for span, mark in zip(hidden, PLACEHOLDERS, strict=False) if not span[0][-1].isalnum()]
+        openings = _openings(read, marks)
+        ids = self.subwords.encode(_spaced(fold(read), openings))
+        return Source(text, ids, sorted(copied), [span[0] for span in hidden], doubts, openings)
 
     def _must_hide(self, span: Span, names_show: bool) -> bool:
         word, count = span[0], self.counts[span[0]]
@@ -96,7 +101,7 @@ class SubwordCodec:
             text = replace_span(text, span, placeholder)
         if self.prose:
             text = fold(text) if text.isupper() and source.text.isupper() else mark_case(text)
-        return self.subwords.encode(text)
+        return self.subwords.encode(_spaced(text, source.openings))
 
     def decode(self, ids: Ids, source: Source) -> str | None:
         text = " ".join(self.subwords.decode(ids).split())
@@ -105,6 +110,8 @@ class SubwordCodec:
         spans = dict(zip(PLACEHOLDERS, source.hidden, strict=False))
         if sorted(_PLACEHOLDER.findall(text)) != list(spans):
             return None
+        for opening in source.openings:
+            text = re.sub(rf"(?<!\S){re.escape(opening)} ", opening, text)
         return _PLACEHOLDER.sub(lambda found: spans[found[0]], restore_case(text, source.text))
 
 
@@ -119,5 +126,23 @@ def without_reserved(text: str) -> str:
     return _RESERVED.sub("", text)
 
 
+def _openings(text: str, placeholders: Sequence[str] = ()) -> frozenset[str]:
+    return frozenset(
+        found for found in _OPENING.findall(text) if set(_PLACEHOLDER.findall(found)) <= set(placeholders)
+    )
+
+
+def _spaced(text: str, openings: frozenset[str]) -> str:
+    """A word that has no space before it is cut into other subwords, which a network seldom knows.
+
+    >>> _spaced('a "cat" (or two)', frozenset('"('))
+    'a " cat" ( or two)'
+    """
+    return _OPENING.sub(lambda found: found[0] + " " * (found[0] in openings), text) if openings else text
+
+
 def _as_read(source: str, target: str, prose: bool) -> tuple[str, str]:
-    return (fold(source), mark_case(target)) if prose else (source, target)
+    if not prose:
+        return source, target
+    openings = _openings(source)
+    return _spaced(fold(source), openings), _spaced(mark_case(target), openings)

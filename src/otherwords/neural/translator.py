@@ -138,9 +138,12 @@ class NeuralTranslator(Translator):
     def _candidates(self, source: Source, hypotheses: list[Hypothesis], n: int) -> list[Candidate]:
         """The distinct hypotheses that keep everything that must be copied."""
         copied = [source.text[start:end] for start, end in source.copied]
+        must_pair = bool(source.openings) and _brackets_pair(source.text)
         candidates: dict[str, Candidate] = {}
         for ids, logp in hypotheses:
             text = self.codec.decode(ids, source)
+            if text and must_pair and not _brackets_pair(text):
+                continue
             if text and text not in candidates and _keeps(text, copied) and self._says_something(text):
                 features = source.doubts | {"logp": logp, "tokens": len(ids) + 1.0}
                 candidates[text] = Candidate(text, logp, features)
@@ -166,6 +169,14 @@ def _keeps(text: str, spans: list[str]) -> bool:
         return True
     numbers_kept = Counter(_DIGITS.findall(" ".join(spans))) <= Counter(_DIGITS.findall(text))
     return numbers_kept and all(text.count(span) >= spans.count(span) for span in spans)
+
+
+def _brackets_pair(text: str) -> bool:
+    """
+    >>> _brackets_pair('a (b) "c"'), _brackets_pair("a b)")
+    (True, False)
+    """
+    return text.count("(") == text.count(")") and sum(map(text.count, '"“”„')) % 2 == 0
 
 
 def _parts(source: Source) -> list[str]:
