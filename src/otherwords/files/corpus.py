@@ -75,8 +75,10 @@ def read_corpus(corpus: Corpus, plain_lines: bool = False) -> Iterator[Pair | We
         return parse_tsv(_pasted(*corpus.paths), corpus)
     form, blocks = open_corpus(corpus.name)
     if plain_lines and form == "lines":
-        lines = _lines(blocks, corpus.name)
-        return parse_tsv((line if "\t" in line else f"{line}\t{line}" for line in lines), corpus)
+        top = list(islice(lines := _lines(blocks, corpus.name), HEADING_LINES))
+        n_skipped = heading_length(top, corpus)  # first, or a title would pass for a pair
+        doubled = (line if "\t" in line else f"{line}\t{line}" for line in chain(top[n_skipped:], lines))
+        return parse_tsv(doubled, corpus, 1 + n_skipped)
     return parse_corpus(corpus, form, blocks)
 
 
