@@ -19,11 +19,11 @@ def stage(cli, tmp_path, examples, monkeypatch):
     """Runs one stage on the examples, and gives its folder."""
     monkeypatch.chdir(examples)
 
-    def run(settings):
+    def run(settings, error=""):
         recipe = tmp_path / "r.toml"
         recipe.write_text(f'version = 1\nsource = "en"\ntarget = "pt"\nstages.it = {{ {settings} }}')
         result = cli("run", recipe, "--data", ".", "-o", tmp_path / "work", "--threads", "1")
-        assert result.code == 0, result.err
+        assert result.code == (2 if error else 0) and error in result.err, result.err
         return tmp_path / "work/it"
 
     return run
@@ -64,6 +64,42 @@ def test_translating_keeps_blank_lines_and_staple_ids(stage, cli, tmp_path, stor
     ).out
     folder = stage(f'kind = "translate", model = "{model}", input = "{gold}"')
     assert (folder / "sets.txt").read_text().startswith("p7|I have a cat.\n")
+
+
+def test_translating_skips_a_title_and_header_as_scoring_does(stage, tmp_path, stored):
+    (corpus := tmp_path / "c.tsv").write_text("Test set\nen\tpt\nI have a cat.\tTenho um gato.\n")
+    folder = stage(f'kind = "translate", model = "{stored}/phrase-1", input = "{corpus}"')
+    assert (folder / "best.txt").read_text().count("\n") == 1
+
+
+def test_a_model_for_other_languages_is_refused(stage, stored):
+    settings = f'kind = "translate", model = "{stored}/phrase-1", input = "corpus.tsv", target = "fr"'
+    stage(settings, error="translates from en to pt. Change `source` and `target`")
+
+
+def test_scoring_lines_as_sets_names_the_right_output(stage, tmp_path):
+    for name in "best.txt", "sets.txt":
+        (tmp_path / name).write_text("Oi!\n")
+    settings = f'kind = "score", metric = "staple", gold = "corpus.tsv", systems.A = "{tmp_path}/best.txt"'
+    stage(settings, error="@STAGE/sets.txt")
+
+
+def test_answers_credit_translations_by_their_names_in_the_recipe(cli, tmp_path, stored):
+    (tmp_path / "in.txt").write_text("I have a cat.\n")
+    (tmp_path / "r.toml").write_text(
+        f"""version = 1
+        source = "en"
+        target = "pt"
+        stages.a = {{ kind = "translate", model = "{stored}/phrase-1", input = "in.txt" }}
+        stages.b = {{ like = "a", nbest = 2 }}
+        stages.sets = {{ kind = "answers", input = "in.txt", translations = ["@a", "@b"] }}"""
+    )
+    cli("run", tmp_path / "r.toml", "-o", tmp_path / "work")
+    found = json.loads((tmp_path / "work/sets/sets.jsonl").read_text())
+    assert {name for answer in found["answers"] for name in answer["sources"]} - {"rules"} == {"a", "b"}
+    assert (tmp_path / "work/sets/sets.txt").read_text().splitlines()[1:-1] == [
+        a["text"] for a in found["answers"]
+    ]
 
 
 def test_mixing_repeats_samples_swaps_and_shuffles(stage, examples):

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 _OPTION = re.compile(r"(?<![\w-])--([a-z]+(?:-[a-z]+)*)")
-_RENAMED = {"from": "source", "to": "target", "no_clean": "clean = false", "model": "models"}
+_RENAMED = {"from": "source", "to": "target", "model": "models"}
 
 
 @dataclass(frozen=True)
@@ -28,8 +28,10 @@ class Wording:
 
     def _setting(self, option: re.Match[str]) -> str:
         name = option[1].replace("-", "_")
+        if name.startswith("no_") and name[3:] in self.settings:
+            return f"`{name[3:]} = false`"
         name = name if name in self.settings else _RENAMED.get(name, name)
-        return f"`{name}`" if name.partition(" ")[0] in self.settings else option[0]
+        return f"`{name}`" if name in self.settings else option[0]
 
     def filter(self, record: logging.LogRecord) -> bool:
         record.msg, record.args = self.of(record.getMessage()), ()

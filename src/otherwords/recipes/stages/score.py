@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from itertools import islice
+from pathlib import Path
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
@@ -59,6 +60,9 @@ class Score(Stage):
         if self.metric == "staple":
             from otherwords.metrics.staple_files import score_staple
 
+            for path in paths:
+                if Path(path).name == "best.txt" and Path(path).with_name("sets.txt").exists():
+                    raise InputError("has lines, not sets. Name the stage's sets, as @STAGE/sets.txt.", path)
             return score_staple(self.gold, paths, self.top)
         if self.metric == "responses":
             from otherwords.sql.scoring import score_with_consistency

@@ -25,6 +25,7 @@ class TrainPhrase(Stage):
     rounds: int = 6
     order: int = 5
     operation_order: int = 5
+    class_order: int = 6
     max_phrase_length: int = 7
     draws_per_set: int = 16
     clean: bool = True

@@ -11,7 +11,7 @@ from otherwords.files.atomic import write_text
 from otherwords.files.corpus import Pair, find_corpora, read_corpus
 from otherwords.files.nbest import format_nbest
 from otherwords.files.staple import WeightedSet, write_staple
-from otherwords.models import kind_of, load
+from otherwords.models import load
 from otherwords.recipes.blocks import Cell, Table
 from otherwords.recipes.job import Job
 from otherwords.recipes.stage import Input, Language, Model, Stage
@@ -43,10 +43,7 @@ class Translate(Stage):
 
     def _translate(self, lines: list[str]) -> list[Any]:
         options = self.search.model_dump(exclude_none=True)
-        # A model of our own knows its languages, and may run against the recipe's direction.
-        if kind_of(self.model) == "hub":
-            options |= {"source": self.source, "target": self.target}
-        translator = reopen(load, self.model, threads=1, **options)
+        translator = reopen(load, self.model, source=self.source, target=self.target, threads=1, **options)
         return [
             [(one.text, float(one.score), {k: float(v) for k, v in one.features.items()}) for one in found]
             for found in translator.nbest(lines, self.nbest)
