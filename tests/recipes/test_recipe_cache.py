@@ -108,6 +108,56 @@ def test_an_altered_output_is_made_again(run, tmp_path):
     assert run() == "b" and (tmp_path / "work/b/rest.txt").read_text() == whole
 
 
+@pytest.mark.parametrize(
+    ("file", "options"),
+    [("rest.txt", []), ("rest.txt", ["--set=b.seed=1"]), ("notes.txt", ["--set=b.seed=1"])],
+)
+def test_a_users_work_among_the_outputs_outlives_a_rerun_and_pruning(run, tmp_path, file, options):
+    run()
+    (tmp_path / "work/b" / file).write_text("mine")
+    assert run("--prune", *options) == "b"
+    assert [kept.read_text() for kept in tmp_path.glob(f"work/b.edited-*/{file}")] == ["mine"]
+
+
+def test_pruning_leaves_what_no_run_made(run, tmp_path):
+    (mine := tmp_path / "work/.store/photos/2020").mkdir(parents=True)
+    run("--prune")
+    assert mine.exists()
+
+
+def test_an_output_cannot_be_read_as_data_by_its_own_work_folder(run, cli):
+    run()
+    failed = cli(
+        "run", "r.toml", "-o", "work", "--set=c.input=work/b/rest.txt", "--set=b.skip=true", "--prune"
+    )
+    assert failed.code == 2 and "is an output in this work folder" in failed.err
+
+
+def test_what_is_made_while_the_code_changes_is_not_cached_as_the_old_codes(run, monkeypatch):
+    real, digest = Split.run, versions._file_digest
+    edited = versions.PACKAGE / "files/corpus.py"
+    with monkeypatch.context() as patch:
+
+        def edited_meanwhile(stage, job):
+            patch.setattr(
+                versions, "_file_digest", lambda path, at: "" if path == edited else digest(path, at)
+            )
+            real(stage, job)
+
+        patch.setattr(Split, "run", edited_meanwhile)
+        run("--until", "a")
+    assert run(*PLAN, "--reuse", "a")[0] == ("cached", "made by other code")
+    assert run(*PLAN)[0] == ("run", "the code changed")
+
+
+def test_a_failed_run_leaves_no_outdated_report_or_link_of_a_skipped_stage(run, cli, tmp_path):
+    run()
+    run("--set=c.skip=true")
+    assert (tmp_path / "work/c").exists()
+    assert cli("run", "r.toml", "-o", "work", "--set=c.skip=true", "--set=a.held_out=999").code == 2
+    assert [path.name for path in (tmp_path / "work").iterdir()] == [".store"]
+
+
 def test_no_link_shows_an_outdated_result(run, tmp_path):
     assert run("--until", "b") == "ab"
     run("--until", "a", "--set", "a.seed=1")
@@ -143,7 +193,7 @@ def test_an_interrupted_stage_resumes_in_its_folder(run, cli, tmp_path, monkeypa
     monkeypatch.setattr(Split, "run", interrupted_once)
     assert cli("run", "r.toml", "-o", "work").code == 130
     assert not (tmp_path / "work/b").exists()
-    assert run(*PLAN)[1] == ("resume", "it was interrupted")
+    assert run(*PLAN)[1] == ("resume", "it did not finish")
     assert run() == "bc" and folders[1] == folders[2]
 
 
@@ -168,7 +218,8 @@ def test_a_stage_that_fails_speaks_of_settings_and_stages(run, cli):
     assert "b: work/a/rest.txt: has only" in cli("run", "r.toml", "-o", "work", "--set=b.held_out=999").err
 
 
-def test_finished_shards_are_not_repeated(tmp_path):
+@pytest.mark.parametrize("half_written", [b"", b"[8, 1", b"[8, 10]", b"\0\0\0\n"])
+def test_finished_shards_are_not_repeated(tmp_path, half_written):
     seen = []
 
     def doubled(shard):
@@ -179,7 +230,10 @@ def test_finished_shards_are_not_repeated(tmp_path):
 
     with pytest.raises(KeyboardInterrupt):
         list(Job(tmp_path, tmp_path, Workers(1)).map(doubled, range(7), 2))
-    assert list(Job(tmp_path, tmp_path, Workers(1)).map(doubled, range(7), 2)) == list(range(0, 14, 2))
+    (saved,) = tmp_path.iterdir()
+    saved.write_bytes(saved.read_bytes() + half_written)
+    for _ in range(2):
+        assert list(Job(tmp_path, tmp_path, Workers(1)).map(doubled, range(7), 2)) == list(range(0, 14, 2))
     assert seen == [[0, 1], [2, 3], [4, 5], [4, 5], [6]]
 
 

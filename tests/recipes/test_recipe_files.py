@@ -98,6 +98,7 @@ def test_a_size_lies_over_the_stage_and_set_over_both(tmp_path):
     assert settings() == {"steps": 5}
     assert settings("full") == {"steps": 10, "dropout": 0.3}
     assert settings("full", ["model.settings.steps=7", "model.settings.dropout=unset"]) == {"steps": 7}
+    assert read_recipe(tmp_path / "r.toml", None, ["title=Mine", "title=unset"]).title == "r"
 
 
 @pytest.mark.parametrize(("size", "n_pairs", "has_third"), [("quick", 24, False), ("full", 30, True)])

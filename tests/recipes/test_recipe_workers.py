@@ -47,7 +47,7 @@ def wait_for(condition):
 
 
 def has_saved_a_shard(work):
-    return any(work.glob(".store/*/*.partial/scratch/map-1-*/0.json"))
+    return any(file.stat().st_size for file in work.glob(".store/*/*.partial/scratch/map-1-*"))
 
 
 @pytest.fixture(scope="module")

@@ -5,10 +5,11 @@ import os
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from otherwords.errors import InputError
 from otherwords.files.atomic import write_text
 from otherwords.recipes.workers import Workers
 
@@ -47,7 +48,7 @@ def clock(file: Path, workers: Workers) -> Iterator[Callable[[], Spent]]:
         stopped = False
         while not stopped:
             stopped = stop.wait(_SAVED_EVERY_SECONDS)
-            with write_text(file) as stream:
+            with suppress(OSError, InputError), write_text(file) as stream:  # the stage tells of a full disk
                 json.dump(read(), stream)
 
     before = Spent(*json.loads(file.read_bytes())) if file.exists() else Spent()

@@ -84,11 +84,12 @@ class Cluster(Workers):
         if find_spec("distributed") is None:
             raise OtherwordsError("--scheduler needs Dask. Install it: pip install 'otherwords[cluster]'")
         from distributed import Client
-        from distributed.comm import get_address_host_port
+        from distributed.comm.addressing import get_address_host_port
 
         self._address, self._module = address, __name__
         try:
             get_address_host_port(address)  # a client with a malformed address stalls the exit
+            log.info("Connecting to the scheduler at %s.", address)  # it is given time to start
             self._client: Any = Client(address, set_as_default=False)  # type: ignore[no-untyped-call]
         except (OSError, ValueError, TypeError):
             raise OtherwordsError(

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from otherwords.recipes.kinds import nearest
+from otherwords.recipes.store import is_stored
 from otherwords.recipes.versions import BUILTIN, content_digest
 
 _HUB = "hub:"
@@ -85,6 +86,11 @@ class Sources:
             raise ValueError(f"{self.data / written} is no file or folder. {self._advice(written, is_model)}")
         if self.work.resolve().is_relative_to(path.resolve()):
             raise ValueError(f"{self.data / written} holds the work folder. Pass -o with another.")
+        if is_stored(path, self.work):
+            raise ValueError(
+                f"{self.data / written} is an output in this work folder, which a run may replace or prune. "
+                "Name its stage with @, or copy it elsewhere."
+            )
         return path
 
     def _advice(self, written: str, is_model: bool) -> str:

@@ -3,14 +3,13 @@
 import json
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, BinaryIO, TypeVar
 
 from otherwords import progress
-from otherwords.files.atomic import write_text
 from otherwords.parallel import batched, shards_to
 from otherwords.recipes.blocks import Block
 from otherwords.recipes.workers import Workers
@@ -56,7 +55,7 @@ class Job:
         """
         self._n_maps += 1
         total = len(items) if isinstance(items, Sized) else None
-        saved = self.scratch / f"map-{self._n_maps}-by-{shard_size}"
+        saved = self.scratch / f"map-{self._n_maps}-by-{shard_size}.jsonl"
         return self._map(function, batched(items, shard_size), saved, total)
 
     def _map(
@@ -66,28 +65,36 @@ class Job:
         saved: Path,
         total: int | None,
     ) -> Iterator[Any]:
-        n_done, sizes = 0, deque[int]()
+        sizes = deque[int]()
 
         def measured(shard: list[T]) -> list[T]:
             sizes.append(len(shard))
             return shard
 
-        with progress.step("Working through shards", total) as advance:
-            # Shards are saved in order, so those that are done are the first ones.
-            while (file := saved / f"{n_done}.json").is_file():
+        with progress.step("Working through shards", total) as advance, saved.open("a+b") as stream:
+            # Shards are saved in order, a line each, so those that are done are the first ones.
+            for found in _whole_lines(stream):
                 advance(len(next(shards, ())))
-                yield from json.loads(file.read_bytes())
-                n_done += 1
-            results = self.workers.map(partial(_as_json, function), map(measured, shards))
-            for number, text in enumerate(results, n_done):
-                with write_text(saved / f"{number}.json") as stream:
-                    stream.write(text)
+                yield from found
+            for text in self.workers.map(partial(_as_json, function), map(measured, shards)):
+                stream.write(f"{text}\n".encode())
+                stream.flush()
                 advance(sizes.popleft())
                 yield from json.loads(text)
 
     def sharing(self) -> AbstractContextManager[None]:
         """A block in which the library's own `shard_map`s go to the cluster, if there is one."""
         return shards_to(self.workers.map if self.workers.is_cluster else None)
+
+
+def _whole_lines(stream: BinaryIO) -> Iterator[list[Any]]:
+    """The saved results. What an interruption left half-written is cut off, for new ones to follow."""
+    end = stream.seek(0)
+    with suppress(ValueError):
+        while (line := stream.readline()).endswith(b"\n"):
+            yield json.loads(line)
+            end += len(line)
+    stream.truncate(stream.seek(end))
 
 
 def _as_json(function: Callable[[list[T]], Iterable[Any]], shard: list[T]) -> str:

@@ -143,7 +143,7 @@ def _with_overlays(document: Document, overlays: Iterable[Document]) -> Document
 
 
 def _read_steps(document: Document) -> tuple[_Top, dict[str, Step]]:
-    top = checked(_Top, document.tables, document, ())
+    top = checked(_Top, {k: v for k, v in document.tables.items() if v != UNSET}, document, ())
     if not top.stages:
         raise document.error(("stages",), "is empty. Add a table such as [stages.clean].")
     steps: dict[str, Step] = {}

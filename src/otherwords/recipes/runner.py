@@ -18,7 +18,7 @@ from otherwords.recipes.job import Job
 from otherwords.recipes.messages import Wording
 from otherwords.recipes.recipe import Recipe, Step
 from otherwords.recipes.store import REPORT, Entry, Record, Store
-from otherwords.recipes.versions import code_version, content_digest, digest_of
+from otherwords.recipes.versions import code_version, content_digest, digest_of, has_changed
 from otherwords.recipes.workers import Workers
 
 log = logging.getLogger(__name__)
@@ -123,7 +123,7 @@ class Runner:
 
     def _why(self, step: Step, identity: _Identity) -> Planned:
         if self._store.unfinished(*identity[1:]).exists():
-            return Planned(step.name, step.kind, "resume", "it was interrupted")
+            return Planned(step.name, step.kind, "resume", "it did not finish")
         last = self._store.latest(step.name)
         if last is None:
             reason = _NEW
@@ -140,8 +140,7 @@ class Runner:
         entry = self._store.find(*identity[1:])
         planned = None if entry else self._why(step, identity)
         if not self._store.is_linked(step.name, entry):
-            for name in self.recipe.downstream(step.name):  # so that no link shows an outdated result
-                self._store.unlink(name)
+            self._withdraw(step)
         if entry is None:
             with self._store.locked(identity.key, step.name):
                 entry = self._store.find(*identity[1:])
@@ -154,6 +153,12 @@ class Runner:
         self._store.link(step.name, entry)
         self._finished[step.name] = entry.folder
         return entry.record
+
+    def _withdraw(self, step: Step) -> None:
+        """So that no link shows an outdated result. A skipped or removed stage may have read this one."""
+        linked = self._store.links()
+        strays = linked - self.recipe.steps.keys() if step.name in linked else set()
+        self._store.withdraw(self.recipe.downstream(step.name) | strays)
 
     def _make(self, step: Step, identity: _Identity, workers: Workers) -> Entry:
         unfinished, labels = self._store.unfinished(*identity[1:]), dict[str, str]()
@@ -184,7 +189,8 @@ class Runner:
         record = Record(
             name=step.name,
             kind=step.kind,
-            code=identity.code,
+            # What was made while the code changed belongs to neither version, and only `reuse` takes it.
+            code=identity.code + ("-changed" if has_changed(step.form.__module__) else ""),
             settings=_as_written(step),
             keyed=identity.keyed,
             outputs={name: content_digest(job.folder / name) for name in stage.output_names()},

@@ -6,9 +6,10 @@ STAGE -> .store/KEY/CODE
 """
 
 import logging
+import os
 import secrets
 import shutil
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -22,6 +23,8 @@ from otherwords.recipes.blocks import Block
 from otherwords.recipes.versions import content_digest
 
 RECORD, REPORT = "stage.json", "report.html"
+_ROOT = ".store"
+_ANY_KEY = "[0-9a-f]" * 32
 
 log = logging.getLogger(__name__)
 
@@ -57,9 +60,23 @@ def read_entry(folder: Path) -> Entry | None:
         return None
 
 
+def _is_as_made(entry: Entry, name: str) -> bool:
+    path, digest = entry.folder / name, entry.record.outputs.get(name)
+    return digest is not None and path.exists() and content_digest(path) == digest
+
+
 def _is_intact(entry: Entry) -> bool:
-    paths = {entry.folder / name: digest for name, digest in entry.record.outputs.items()}
-    return all(path.exists() and content_digest(path) == digest for path, digest in paths.items())
+    return all(_is_as_made(entry, name) for name in entry.record.outputs)
+
+
+def _has_users_work(entry: Entry) -> bool:
+    """Whether an output was edited, or a file was put beside it, as `review` puts its decisions."""
+    names = (path.name for path in entry.folder.iterdir())
+    return not all(name == RECORD or name.startswith(".") or _is_as_made(entry, name) for name in names)
+
+
+def is_stored(path: Path, work: Path) -> bool:
+    return path.resolve().is_relative_to((work / _ROOT).resolve())
 
 
 def _newest_first(paths: Iterator[Path]) -> list[Path]:
@@ -69,19 +86,23 @@ def _newest_first(paths: Iterator[Path]) -> list[Path]:
 class Store:
     def __init__(self, work: Path):
         self.work = work.absolute()
-        self._root = self.work / ".store"
+        self._root = self.work / _ROOT
 
     def check_free(self, names: Collection[str]) -> None:
         """Raise if a run would write over something of the user's."""
         if self.work.exists() and not self.work.is_dir():
             raise InputError("is a file. Pass -o with a folder for the run's work.", self.work)
-        taken = [name for name in names if (self.work / name).exists() and not self._is_link(name)]
+        taken = [name for name in names if os.path.lexists(self.work / name) and not self._is_link(name)]
         taken += [REPORT] if (self.work / REPORT).exists() and not self._root.exists() else []
         if taken:
             raise InputError(f"already has a {taken[0]}. Move it, or pass -o with another folder.", self.work)
 
     def _is_link(self, name: str) -> bool:
-        return (self.work / name).is_symlink() and (self.work / name).readlink().parts[0] == self._root.name
+        return (self.work / name).is_symlink() and (self.work / name).readlink().parts[:1] == (_ROOT,)
+
+    def links(self) -> set[str]:
+        """The stages that have one. A hidden link is another run's, about to be renamed."""
+        return {path.name for path in self.work.glob("[!.]*") if self._is_link(path.name)}
 
     def find(self, key: str, code: str, any_code: bool) -> Entry | None:
         folders = [self._root / key / code]
@@ -107,10 +128,22 @@ class Store:
         with write_text(outputs / RECORD) as stream:
             stream.write(record.model_dump_json(indent=1) + "\n")
         final = self._root / key / record.code
-        shutil.rmtree(final, ignore_errors=True)  # one that was damaged
+        if final.exists():  # it was altered
+            self._discard(final)
         outputs.rename(final)
         shutil.rmtree(outputs.parent)
         return Entry(final, record)
+
+    def _discard(self, folder: Path) -> int:
+        """Take a folder out of the store, and return the bytes freed. What a user has worked on is kept."""
+        entry = read_entry(folder)
+        if entry and _has_users_work(entry):
+            aside = folder.rename(self.work / f"{entry.record.name}.edited-{secrets.token_hex(3)}")
+            log.warning("%s: its folder had edited or added files, and is now %s.", entry.record.name, aside)
+            return 0
+        n_bytes = sum(file.lstat().st_size for file in folder.rglob("*"))
+        shutil.rmtree(folder)
+        return n_bytes
 
     def is_linked(self, name: str, entry: Entry | None) -> bool:
         return entry is not None and (self.work / name).resolve() == entry.folder.resolve()
@@ -120,9 +153,11 @@ class Store:
         new.symlink_to(entry.folder.relative_to(self.work), target_is_directory=True)
         new.replace(self.work / name)
 
-    def unlink(self, name: str) -> None:
-        if self._is_link(name):
-            (self.work / name).unlink(missing_ok=True)
+    def withdraw(self, names: Iterable[str]) -> None:
+        """Remove these stages' links, and with them the report, which shows their results."""
+        if linked := list(filter(self._is_link, names)):
+            for name in REPORT, *linked:
+                (self.work / name).unlink(missing_ok=True)
 
     @contextmanager
     def locked(self, key: str, name: str) -> Iterator[None]:
@@ -153,15 +188,13 @@ class Store:
                 return 0
             for left_by_a_killed_run in others:
                 left_by_a_killed_run.unlink(missing_ok=True)
-            stale = [path for path in self._root.glob("*/*") if path.is_dir() and path not in kept]
-            n_bytes = sum(file.lstat().st_size for path in stale for file in path.rglob("*"))
-            for path in stale:
-                shutil.rmtree(path)
+            stale = [path for path in self._root.glob(f"{_ANY_KEY}/*") if path.is_dir() and path not in kept]
+            n_bytes = sum(map(self._discard, stale))
             for path in {path.parent for path in stale} - {path.parent for path in kept}:
                 shutil.rmtree(path)
-            for link in list(self.work.iterdir()):
+            for link in (self.work / name for name in self.links()):
                 if not link.exists():
-                    self.unlink(link.name)
+                    link.unlink()
             return n_bytes
 
 

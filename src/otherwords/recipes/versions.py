@@ -50,6 +50,14 @@ def code_version(module: str) -> str:
     return digest_of(repr(named))[:12]
 
 
+def has_changed(module: str) -> bool:
+    """Whether the files are no longer those of `code_version`. Modules load late, so either may have run."""
+    try:
+        return code_version.__wrapped__(module) != code_version(module)
+    except FileNotFoundError:
+        return True
+
+
 def imported_by(module: str) -> set[str]:
     found, waiting = set(), {module}
     while waiting:
