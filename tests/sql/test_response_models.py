@@ -213,7 +213,7 @@ def test_training(cli, base, data, tmp_path):
         "--threads=1",
     )
     assert run.code == 0, run.err
-    assert "Made 1 examples from 1" in run.err
+    assert "1 new, 1 made into examples" in run.err
     assert "Of 4 held-out responses, the model words 4" in run.err
     assert sorted(path.name for path in tmp_path.iterdir()) == ["examples.jsonl", "model", "more.jsonl"]
     text = ow.describe("SELECT count(*) FROM boats WHERE speed < 3", rows=[(8,)], model=model).text
@@ -239,7 +239,7 @@ def test_an_interrupted_run_ends_with_the_same_model(base, data, tmp_path, monke
     monkeypatch.setattr(Run, "learn", learn_or_stop)
     with pytest.raises(KeyboardInterrupt):
         train("resumed")
-    assert (train("resumed"), steps) == (whole, [0, 1, 2, 3, 4, 3, 4, 5])
+    assert (train("resumed"), steps) == (whole, [0, 1, 2, 3, 4, 3, 4, 5, *range(6)])
 
 
 @pytest.mark.parametrize(
@@ -262,5 +262,5 @@ def test_bad_models(folder, stored, tmp_path):
         ow.describe(COUNT, model=tmp_path / "none")
     manifest = shutil.copytree(folder, tmp_path / "model") / "model.json"
     manifest.write_text(manifest.read_text().replace('"style": "answer"', '"style": "loud"'))
-    with pytest.raises(ModelError, match="house style"):
+    with pytest.raises(ModelError, match='wrong "house"'):
         ow.describe(COUNT, model=manifest.parent)

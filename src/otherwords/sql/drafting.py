@@ -55,7 +55,7 @@ def ranker_for(statements: list[Statement], inputs: Inputs, style: str) -> Ranke
 
 def word(statements: list[Statement], inputs: Inputs, style: str, ranker: Ranker) -> Draft:
     """The wording that `ranker` likes best. Of several statements, the result belongs to the last."""
-    voice = Voice(inputs.schema, inputs.glossary, ranker, is_terse=style == "caption")
+    voice = Voice(inputs.schema, inputs.glossary, ranker, is_terse=style == "caption", dialect=inputs.dialect)
     *earlier, last = statements
     if isinstance(last, Query):
         changes.say_as_steps(voice, earlier, "earlier statement")

@@ -30,7 +30,7 @@ _JUST_BEFORE = re.compile(rf"({any_of('total sum average mean')})(?: \w+){{0,2}}
 def wrong_aggregates(summary: Summary, evidence: Evidence) -> Iterator[Problem]:
     """Words for an aggregate that the query does not have at all."""
     functions = {node.function for node in evidence.of_type(Aggregate)}
-    if not functions or not functions <= {"count", *_NAMED}:
+    if not functions or not functions <= {"count", "median", *_NAMED}:
         return
     for match in _foreign_words(summary, evidence, functions):
         nearby = summary.within(summary.sentence(match.start()))
@@ -46,7 +46,7 @@ def _foreign_words(summary: Summary, evidence: Evidence, functions: set[str]) ->
     adds = "sum" in functions or "+" in operators or any(s.groupings for s in evidence.of_type(Select))
     if "avg" not in functions and "/" not in operators:
         yield from _AVERAGE.finditer(summary.prose)
-    if "avg" in functions:
+    if "avg" in functions and "median" not in functions:
         yield from re.finditer(r"\bmedian\b", summary.prose)
     if not adds:
         yield from (re.compile(r"\bsum\b") if "count" in functions else _SUM).finditer(summary.prose)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from otherwords.sql.checking.outline import Part
+from otherwords.sql.checking.outline import PLACES, Part
 from otherwords.sql.checking.tokens import LISTING, Token, joined
 
 _MAX_READINGS = 50
@@ -63,6 +63,8 @@ def _after(
 
 def _may_link(link: str, old: Part, new: Part, token: Token) -> bool:
     """`names and pets` is not `names of pets`, and `to Lyon` is not `from Lyon`."""
+    if link == "from" and new.has_value and new.needed.keys() & PLACES:
+        return True
     if link in _DIRECTED:
         return new.link in _DIRECTED[link] or (
             link == "by" and bool({"ascending", "descending"} & old.allowed)

@@ -25,6 +25,7 @@ from otherwords.sql.checking.reading import read_summary
 from otherwords.sql.checking.strict import Standard
 from otherwords.sql.checking.summary import Summary
 from otherwords.sql.checking.verdict import Problem, Verdict
+from otherwords.sql.databases.database import refusal
 from otherwords.sql.drafting import Wordings, refusing_depth
 from otherwords.sql.inputs.prepare import Inputs, Options, prepare
 from otherwords.sql.result import HIDDEN
@@ -90,6 +91,8 @@ def check_inputs(inputs: Inputs, text: object, *, strict: bool = False) -> Verdi
         raise InputError("there is no text to check. Give the summary as text.")
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"the summary has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}.")
+    if inputs.is_withheld:  # With no result to judge them by, false numbers would pass.
+        raise refusal("its result could give a private value away")
     with refusing_depth():
         evidence = Evidence(inputs)
         summary = read_summary(text, evidence)

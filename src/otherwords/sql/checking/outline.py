@@ -1,5 +1,6 @@
-"""The grammar's wording as the parts that a strict summary must say, in order, and what it may add to each."""
+"""The grammar's wording as the parts that a strict summary must say, and what it may add to each."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -7,10 +8,13 @@ from otherwords.sql.checking.evidence import Evidence
 from otherwords.sql.checking.tokens import ABOUT_EXTENT, LISTING, Token, joined, keys_in, name_key, value_key
 from otherwords.sql.meaning.statements import Select, Source
 from otherwords.sql.meaning.terms import Aggregate, Column, columns_in
-from otherwords.sql.wording.names import column_name, table_noun
+from otherwords.sql.wording.names import column_name, table_noun, words
 
 LABELS = frozenset(map(name_key, ("name", "title", "code", "description")))
 """Words that say only that a value identifies its row."""
+
+PLACES = frozenset(map(name_key, ("country", "nationality", "state", "city", "region", "department", "team")))
+"""What one can be `from`."""
 
 _WHOLE_ROW = frozenset(map(name_key, ("information", "details")))
 
@@ -44,6 +48,7 @@ class Vocabulary:
         self.columns = {
             column: self._of_column(column) for column in evidence.of_type(Column) if column.key != "*"
         }
+        self.telling = self._telling(sources)
         self.compared: dict[str, list[Column]] = {}
         for condition in evidence.filters:
             for value in condition.values:
@@ -57,6 +62,14 @@ class Vocabulary:
 
     def _of_column(self, column: Column) -> set[str]:
         return keys_in(column_name(column, self._glossary))
+
+    def _telling(self, sources: list[Source]) -> set[str]:
+        """The last words of column names that only one column of the query's tables has."""
+        if not all(source.table for source in sources):
+            return set()
+        names = [words(c.name).split()[-1:] for s in sources if s.table for c in s.table.columns]
+        counts = Counter(name_key(word) for name in names for word in name)
+        return {key for key, count in counts.items() if count == 1} - LABELS - {name_key("id")} - self.tables
 
     def around(self, keys: set[str]) -> set[str]:
         """The full names of the column that some words are about, and of its table, if there is no doubt."""
@@ -83,6 +96,11 @@ def outline(tokens: list[Token], evidence: Evidence, vocabulary: Vocabulary) -> 
             part.waive(LABELS - vocabulary.tables)
         elif keys - LABELS - vocabulary.tables:
             part.waive({name_key("code")})
+        if i and part.has_value:
+            _name_by_value(parts[i - 1], part, keys, vocabulary)
+        elif not part.has_value and list(part.needed)[-1:] and list(part.needed)[-1] in vocabulary.telling:
+            part.waive(vocabulary.tables - vocabulary.telling)  # the location city is the city
+        part.waive({name_key("dated")})
         said |= keys
         if i:
             _share_with_owner(parts, i, vocabulary)
@@ -90,13 +108,21 @@ def outline(tokens: list[Token], evidence: Evidence, vocabulary: Vocabulary) -> 
     return parts
 
 
+def _name_by_value(before: Part, part: Part, keys: set[str], vocabulary: Vocabulary) -> None:
+    """`the author of the book with title Emma` may be `the author of Emma`."""
+    is_table = before.link == "of" and before.needed.keys() <= vocabulary.tables
+    names = {key for key in keys if key[0] != "="}
+    if is_table and names and names <= LABELS | before.needed.keys() | {name_key("id")}:
+        if names & LABELS - {name_key("code")} or before.needed.keys() <= names:
+            before.needed.clear()
+
+
 def _parts(tokens: list[Token]) -> Iterator[Part]:
     part = Part("")
     for token in tokens:
-        if token.kind == "link" or token.key in ("or", "except"):
-            if part.needed:
-                yield part
-                part = Part("")
+        if part.needed and (token.kind == "link" or token.key in ("or", "except")):
+            yield part
+            part = Part("")
         if token.key in ("or", "except"):
             yield Part(token.key, {token.key: token.text})
         elif token.kind == "link":
@@ -117,6 +143,12 @@ def _implied(keys: set[str], evidence: Evidence, vocabulary: Vocabulary) -> set[
         implied.add("total")
     if not aggregates or any(select.group for select in evidence.of_type(Select)):
         implied.add("each")
+    if (
+        evidence.query
+        and evidence.query.order
+        and value_key(getattr(evidence.query.limit, "value", "")) in keys
+    ):
+        implied.add(name_key("top"))
     if keys & _WHOLE_ROW and any(column.key == "*" for column in evidence.of_type(Column)):
         implied |= _WHOLE_ROW
     return implied
@@ -134,9 +166,14 @@ def _share_with_owner(parts: list[Part], i: int, vocabulary: Vocabulary) -> None
             break
     if i == 1 and parts[0].needed.keys() == {name_key("name")} and part.needed.keys() & vocabulary.tables:
         parts[0].needed.clear()
-    is_summed_up = parts[i - 1].needed.keys() & {"average", "total", "highest", "lowest"}
-    if is_summed_up and vocabulary.is_one_table and part is parts[-1] and len(parts[i - 1].needed) > 1:
-        part.waive(vocabulary.tables)
+    asked = parts[i - 1].needed.keys() - LABELS - {name_key("id")}
+    if (
+        vocabulary.is_one_table
+        and part is parts[-1]
+        and "count" not in asked
+        and any(map(str.isupper, asked))
+    ):
+        part.waive(vocabulary.tables)  # a telling column needs no table
 
 
 def _share_with_neighbour(parts: list[Part], i: int) -> None:

@@ -16,13 +16,13 @@ _HIGHEST, _LOWEST = (
     "(?:highest|largest|greatest|biggest|maximum|max|most)",
     "(?:lowest|smallest|minimum|min|least|fewest)",
 )
-_AMOUNT = "(?:_(?:number|amount|count)_of)?"
+_AMOUNT = "(?:_(?:number|count)_of|(?:(?<=most)|(?<=least))_amount_of)?"
 _SORTED = "(?:(?:sorted|ordered|listed|arranged)_)?(?:in_(?:the_|an?_)?)?"
 
 # Each has its wordings. The first that matches wins.
 _OPERATIONS = {
     "": r"""(?:shown|listed|table|are)_(?:below|above) in_total as_follows (?<!or_)equal_to(?!_or)
-        (?:belong(?:s|ing)?|correspond(?:s|ing)?|according|related)_to""",
+        (?:table|list)_(?:(?:that|which)_)?contain(?:s|ing) (?:belong(?:s|ing)?|correspond(?:s|ing)?|according|related)_to""",
     "and": "along_with together_with as_well_as",
     "cut": r"""(?:the_)?first_(?:¤+_)?of_¤+(?:_rows|_results)? (?:the_)?first_¤+_(?:rows|results)
         cut_off(?:_after_the_first(?:_¤+)?_rows?;_there_are_more|;_no_rows_are_shown) ¤+_rows?,_not_shown""",
@@ -36,6 +36,11 @@ _OPERATIONS = {
     "less than": rf"{_LESS}_than below under before",
     "age+more than": "older_than",
     "age+less than": "younger_than",
+    "length+more than": "longer_than",
+    "length+less than": "shorter_than",
+    "weight+more than": "heavier_than",
+    "weight+less than": "lighter_than",
+    "height+more than": "taller_than",
     "than all": "(?<=than_)(?:all|every)(?!_other)",
     "than any": "(?<=than_)any",
     "latest": "most_recent",
@@ -47,7 +52,7 @@ _OPERATIONS = {
     "average": "averages? mean avg",
     "total": "totals? sums?",
     "distinct": "distinct different(?!_from|_than) unique",
-    "ascending": _SORTED + "(?:ascending|increasing)(?:_order)?",
+    "ascending": _SORTED + "(?:ascending|increasing|alphabetical)(?:_order)? (?:sorted|ordered)(?=_by)",
     "descending": _SORTED + "(?:descending|decreasing)(?:_order)?",
     "except": "except excluding but_not",
     "not": r"not no without never other_than \w+n't",
@@ -56,7 +61,7 @@ _OPERATIONS = {
     "found": "finds? found",
     "name": "named called",
     "title": "titled entitled",
-    "contain": "contain(?:s|ing)?(?:_the)?(?:_(?:letter|word|substring))?",
+    "contain": "contain(?:s|ing)?(?:_(?:the_)?(?:letter|word|substring))?",
     "start": "(?:start|begin)(?:s|n?ing)?_with(?:_the_letter)?",
     "end": "end(?:s|ing)?_with(?:_the_letter)?",
 }
@@ -68,19 +73,25 @@ _TOKEN = re.compile(
 ABOUT_EXTENT = frozenset(["cut", "some", "example", "found"])
 LISTING = ("and", ",")
 
-_KINDS = {"": "idle", "and": "link", "age": "name", "name": "name", "title": "name"}
-_LINKS = frozenset(
-    ["with", "whose", "who", "whom", "which", "that", "where", "when", "in", "on", "at", "by", "for", "from", "to", "among", "as", "have", "has", "had", "having", ".", ";", ":", "(", ")", "!", "?"]
-)
-_IDLE = frozenset(
-    ["a", "an", "the", "about", "is", "are", "was", "were", "be", "been", "being", "do", "does", "did", "there", "here", "this", "these", "those", "it", "its", "they", "them", "their", "his", "her", "'s", "all", "any", "either", "also", "such", "list", "lists", "listed", "table", "result", "results", "query", "show", "shows", "shown", "showing", "display", "displays", "displayed", "following", "below", "corresponding", "respective", "respectively", "associated", "belong", "belongs", "located", "record", "records", "entry", "entries", "row", "rows", "value", "values", "data", "database", "according", "we", "our", "us", "you", "your", "i", "me", "see", "can", "sure", "ok", "okay", "hello", "hi", "letter", "present", "presented", "related", "exactly"]
-)
+_KINDS = {
+    "": "idle",
+    "and": "link",
+} | dict.fromkeys(["age", "length", "weight", "height", "name", "title"], "name")
+_LINKS = """with whose who whom which that where when in on at by for from to among as have has had having
+    of and , . ; : ( ) ! ?"""
+_IDLE = """a an the about is are was were be been being do does did there here this these those it its they
+    them their his her 's all any either also such list lists listed table result results query show shows
+    shown showing display displays displayed following below corresponding respective respectively
+    associated belong belongs located record records entry entries row rows value values data database
+    according we our us you your i me see can sure ok okay hello hi letter present presented related
+    exactly"""
+_EMPTY_WORDS = dict.fromkeys(_LINKS.split(), "link") | dict.fromkeys(_IDLE.split(), "idle")
 
 
 class Token(NamedTuple):
     key: str
     kind: str
-    """`literal`, `result`, `operation`, `name`; or `link` and `idle`, for words that say nothing themselves."""
+    """`literal`, `result`, `operation`, `name`; or `link` and `idle`, for words that say nothing alone."""
     text: str
     is_result: bool = False
     """A literal may be in the result too."""
@@ -112,21 +123,22 @@ def _tokens(summary: Summary, names: set[str]) -> Iterator[Token]:
         elif word[0] == BLANK:
             for mention in summary.within(range(*match.span())):
                 yield _value(mention, summary.quote(mention))
-        elif word in _LINKS or word in ("of", "and", ","):
-            yield Token(word, "link", text)
-        elif word in _IDLE and (len(word) < 4 or stem(word) not in names):
-            yield Token(word, "idle", text)
+        elif word in _EMPTY_WORDS and (
+            _EMPTY_WORDS[word] == "link" or len(word) < 4 or stem(word) not in names
+        ):
+            yield Token(word, _EMPTY_WORDS[word], text)
         else:
             yield Token(name_key(word), "name", text)
 
 
 def name_key(word: str) -> str:
-    """The same for a noun and its plural, and in a form that no operation has.
+    """The same for a noun, its plural and its participle, and in a form that no operation has.
 
     >>> name_key("people") == name_key("person")
     True
     """
-    return stem(singular(fold(word)) if word.isalpha() else word).upper()
+    root = singular(fold(word)) if word.isalpha() else word
+    return stem(re.sub(r"(?<=percent)age$|(?<=\w{3}e)d$", "", root)).upper()
 
 
 def value_key(value: object) -> str:

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from otherwords.sql.checking.vocabulary import stem
 from otherwords.sql.description import Draft
 from otherwords.sql.drafting import Wordings
+from otherwords.sql.wording.english import capitalised
 from otherwords.sql.wording.voice import MARK, Mention
 
 _SENTENCE_END = re.compile(r"(?<=\.) (?=[A-Z])")
-_DETERMINER = "(?:the |any )?"
+_LISTING = re.compile(r"(Here are|These are|.{,30}? (?:list of|shows)) (?:the )?(?=[a-z]+s\b)")
 
 
 def with_caveats(draft: Draft, wordings: Wordings, style: str) -> Iterator[Draft]:
@@ -30,13 +30,14 @@ def with_caveats(draft: Draft, wordings: Wordings, style: str) -> Iterator[Draft
 
 
 def _with_some(draft: Draft, grammar: Draft) -> Iterator[Draft]:
-    """With `some` before the word that has it in the grammar's wording."""
-    if not (found := re.search(r"\bsome (?:of the )?(\w+)", grammar.lead)):
-        return
-    places = list(re.finditer(rf"\b{_DETERMINER}({re.escape(stem(found[1]))}\w{{0,3}})\b", draft.lead, re.I))
-    if place := next((place for place in places if place[1].lower() == found[1].lower()), None):
-        some = "some " if place.start() else "Some "
-        yield replace(draft, lead=draft.lead[: place.start()] + some + draft.lead[place.start(1) :])
+    """With `some` before the word that has it in the grammar's wording, or before all that is listed."""
+    if found := re.search(r"\bsome (?:of the )?(\w+)", grammar.lead):
+        word = rf"\b(?:the |any )?(?={re.escape(found[1])}\b)"
+        if (lead := re.sub(word, "some ", draft.lead, count=1, flags=re.I)) != draft.lead:
+            yield replace(draft, lead=capitalised(lead) if draft.lead[0].isupper() else lead)
+    if (listing := _LISTING.match(draft.lead)) and not re.search(r"\b(each|every|number)\b", draft.lead):
+        for some in ("some ", "some of the "):
+            yield replace(draft, lead=f"{listing[1]} {some}{draft.lead[listing.end() :]}")
 
 
 def _with_extent(draft: Draft, n_shown: int, row_count: int | None) -> Draft:

@@ -1,12 +1,11 @@
 """Choosing among a model's wordings: of those that pass a strict check, the one most like all the others.
 
-That is minimum Bayes risk, with the linear approximation to BLEU of Tromble et al. (2008). Beam search alone
-prefers the shortest wording.
+That is minimum Bayes risk, with the linear approximation to BLEU of Tromble et al. (2008).
 """
 
 import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -21,13 +20,15 @@ from otherwords.sql.rewording.caveats import with_caveats
 from otherwords.sql.rewording.house import HouseStyle
 from otherwords.sql.rewording.prompts import Prompt
 from otherwords.sql.wording.english import capitalised
-from otherwords.sql.wording.voice import MARK
+from otherwords.sql.wording.voice import MARK, Mention
 
-_SHARPNESS = 0.5
-_WORD_COST = 1.0
-_GAINS = (1.0, 1.0, 1.0, 1.0)  # of a matched word, pair of words, and so on
+# Chosen on held-out training databases.
+_SHARPNESS = 0.2
+_WORD_COST = 5.0
+_LOGP_GAIN = 2.0
+_GAINS = (1, 2, 3, 5)  # of a matched word, pair of words, and so on
 
-Ngrams = Counter[tuple[str, ...]]
+Ngram = tuple[str | int, ...]
 
 
 class Candidate(NamedTuple):
@@ -40,6 +41,7 @@ def choose(
 ) -> Draft | None:
     evidence = Evidence(wordings.inputs)
     standard = Standard(wordings, evidence, style)
+    prompt = prompt if house.separators else _without_separators(prompt, evidence)
     for body, whole in _ranked(candidates, prompt, wordings, style, house):
         summary = read_summary(body.traced()[0], evidence)
         if next(find_problems(summary, evidence, standard), None) is None:
@@ -51,42 +53,51 @@ def _ranked(
     candidates: Sequence[Candidate], prompt: Prompt, wordings: Wordings, style: str, house: HouseStyle
 ) -> Iterator[tuple[Draft, Draft]]:
     """Each possible response, without and with its set phrases, the most promising first."""
-    expected: Ngrams = Counter()
-    options = []
+    expected: defaultdict[Ngram, float] = defaultdict(float)
+    options: dict[tuple[Draft, Draft], float] = {}
     total = sum(math.exp(_SHARPNESS * (c.logp - candidates[0].logp)) for c in candidates)
     for candidate in candidates:
         opening, text, closing = house.split(candidate.text)
         if (draft := prompt.restore(text)) is None:
             continue
-        draft = _tidied(draft, house, opening, closing)
+        draft = _tidied(draft, opening, closing)
         weight = math.exp(_SHARPNESS * (candidate.logp - candidates[0].logp)) / total
         for ngram in _ngrams(replace(draft, lead=opening + draft.lead + closing)):
             expected[ngram] += weight
         if prompt.has_literals(draft):
             for body in with_caveats(draft, wordings, style):
-                options.append((body, replace(body, lead=opening + body.lead + closing)))
-    yield from sorted(dict.fromkeys(options), key=lambda option: -_gain(_ngrams(option[1]), expected))
+                options.setdefault((body, replace(body, lead=opening + body.lead + closing)), candidate.logp)
+    yield from sorted(options, key=lambda pair: -_gain(pair[1], expected) - _LOGP_GAIN * options[pair])
 
 
-def _tidied(draft: Draft, house: HouseStyle, opening: str, closing: str) -> Draft:
+def _tidied(draft: Draft, opening: str, closing: str) -> Draft:
     lead = draft.lead if opening else capitalised(draft.lead)
     lead = re.sub(r" (?=[.,;:])", "", lead) + "." * (
         (not closing and lead[-1].isalnum()) or lead[-1] in '\ue001")'
     )
-    mentions = tuple(
-        m._replace(text=m.text.replace(",", ""))
-        if not house.separators and m.kind == "cell" and re.fullmatch(r"-?\d{1,3}(,\d{3})+(\.\d+)?", m.text)
-        else m
-        for m in draft.mentions
-    )
-    return Draft(lead, (), mentions)
+    return replace(draft, lead=lead)
 
 
-def _ngrams(draft: Draft) -> list[tuple[str | int, ...]]:
+def _without_separators(prompt: Prompt, evidence: Evidence) -> Prompt:
+    """Text that only looks like a number is left as it is."""
+
+    def plain(mention: Mention) -> Mention:
+        result, (text, kind, row, column) = evidence.result, mention
+        is_text = text in evidence.strings or (
+            result and kind == "cell" and isinstance(result.rows[row or 0][column or 0], str)
+        )
+        is_number = not is_text and re.fullmatch(r"-?\d{1,3}(,\d{3})+(\.\d+)?", text)
+        return mention._replace(text=text.replace(",", "")) if is_number else mention
+
+    slots = {word: replace(slot, mention=plain(slot.mention)) for word, slot in prompt.slots.items()}
+    return Prompt(prompt.text, slots, tuple(map(plain, prompt.mentions)))
+
+
+def _ngrams(draft: Draft) -> list[Ngram]:
     """A repeated n-gram is numbered, so that it matches only where it is repeated too."""
     words = re.findall(rf"{MARK.pattern.replace('(', '(?:')}|\w+|\S", draft.lead.lower())
     seen: Counter[tuple[str, ...]] = Counter()
-    found: list[tuple[str | int, ...]] = []
+    found: list[Ngram] = []
     for n in range(1, len(_GAINS) + 1):
         for start in range(len(words) - n + 1):
             seen[ngram := tuple(words[start : start + n])] += 1
@@ -94,5 +105,5 @@ def _ngrams(draft: Draft) -> list[tuple[str | int, ...]]:
     return found
 
 
-def _gain(ngrams: list[tuple[str | int, ...]], expected: Ngrams) -> float:
-    return sum(_GAINS[len(g) - 2] * expected[g] - _WORD_COST * (len(g) == 2) for g in ngrams)
+def _gain(draft: Draft, expected: defaultdict[Ngram, float]) -> float:
+    return sum(_GAINS[len(g) - 2] * expected[g] - _WORD_COST * (len(g) == 2) for g in _ngrams(draft))

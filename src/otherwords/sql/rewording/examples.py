@@ -11,7 +11,10 @@ from otherwords.errors import InputError
 from otherwords.files.jsonl import parse_record
 from otherwords.files.lines import StrPath, read_lines
 from otherwords.sql.batches import prepare_record, with_known_names
+from otherwords.sql.checking.evidence import Evidence
 from otherwords.sql.checking.judging import check_inputs
+from otherwords.sql.checking.reading import read_summary
+from otherwords.sql.checking.strict import Standard
 from otherwords.sql.drafting import Wordings
 from otherwords.sql.inputs.json_files import exact_number
 from otherwords.sql.inputs.prepare import Context, Inputs
@@ -91,6 +94,12 @@ def as_pairs(examples: Iterable[Example], style: str, counts: Counter[str]) -> I
         else:
             counts["kept"] += 1
             yield prompt.text, target
+
+
+def omits_nothing(example: Example) -> bool:
+    evidence = Evidence(example.inputs)
+    problems = Standard(example.wordings, evidence).problems(read_summary(example.response, evidence))
+    return all(problem.kind != "omitted" for problem in problems)
 
 
 def _target(prompt: Prompt, example: Example) -> str | None:

@@ -4,10 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Self
 
-from otherwords.errors import ModelError
-from otherwords.files.lines import StrPath
 from otherwords.sql.checking.vocabulary import FUNCTION_WORDS
 from otherwords.sql.drafting import STYLES
 from otherwords.sql.rewording.prompts import STAND_IN
@@ -25,15 +22,8 @@ class HouseStyle:
     closings: Sequence[str] = ()
     """Set phrases, such as a greeting, which say nothing of a query. The strict check skips them."""
 
-    @classmethod
-    def read(cls, stored: Any, path: StrPath) -> Self:
-        try:
-            house = cls(**stored)
-            if house.style in STYLES and all(isinstance(p, str) for p in (*house.openings, *house.closings)):
-                return house
-        except TypeError:
-            pass
-        raise ModelError("has no valid house style in model.json. Copy or train the model again.", path)
+    def is_valid(self) -> bool:
+        return self.style in STYLES and all(isinstance(p, str) for p in (*self.openings, *self.closings))
 
     def split(self, text: str) -> tuple[str, str, str]:
         """The opening, the body and the closing.
@@ -48,7 +38,7 @@ class HouseStyle:
 
 
 def set_phrases(pairs: Sequence[tuple[str, str]]) -> tuple[list[str], list[str]]:
-    """The openings and the closings, marked off by punctuation, that many responses to unlike prompts have."""
+    """The openings and closings, marked off by punctuation, that many responses to unlike prompts have."""
     openings: dict[str, list[str]] = {}
     closings: dict[str, list[str]] = {}
     for prompt, target in pairs:

@@ -14,7 +14,7 @@ from otherwords.sql.rewording.folder import GROWTH, KIND, MAX_TOKENS, NO_PREFIX,
 from otherwords.sql.rewording.house import HouseStyle
 from otherwords.sql.rewording.prompts import prompt_for
 
-BEAM = 8
+BEAM = 10
 
 
 class ResponseModel:
@@ -22,7 +22,11 @@ class ResponseModel:
 
     def __init__(self, path: StrPath, threads: int | None = None):
         folder = open_model(path, KIND, VERSION)
-        self.house = HouseStyle.read(folder.manifest.get("house"), path)
+        folder.require(
+            house=lambda house: HouseStyle(**house).is_valid(),
+            tokeniser=lambda named: named["end"] and named["unknown"] and folder.file(named["source"]),
+        )
+        self.house = HouseStyle(**folder.manifest["house"])
         self.style = self.house.style
         tokeniser = folder.manifest["tokeniser"]
         self._codec = HubCodec(folder.path, tokeniser, NO_PREFIX)

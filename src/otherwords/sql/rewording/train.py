@@ -1,15 +1,18 @@
-"""`train responses`: from examples to a response model. This module itself does not need torch."""
+"""`train responses`: from examples to a response model. This module itself does not need torch.
+
+A first model learns from every example. People leave clauses out, and so does that model, so it learns for
+one more epoch from the examples that leave nothing out, and from its own wordings of any unpaired queries.
+"""
 
 import hashlib
 import logging
-import os
 import shutil
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import sacrebleu
 
@@ -17,7 +20,7 @@ from otherwords import progress
 from otherwords.errors import InputError
 from otherwords.files.atomic import refuse_overwriting
 from otherwords.files.lines import StrPath
-from otherwords.files.model_folder import MANIFEST, check_replaceable
+from otherwords.files.model_folder import MANIFEST, check_replaceable, read_manifest
 from otherwords.neural.hub.folder import require_converter
 from otherwords.parallel import thread_map
 from otherwords.sql.drafting import known_style
@@ -27,6 +30,7 @@ from otherwords.sql.rewording.examples import (
     as_pairs,
     hold_out,
     house_style,
+    omits_nothing,
     read_examples,
     style_of,
 )
@@ -38,10 +42,18 @@ from otherwords.training.neural.settings import given_settings
 log = logging.getLogger(__name__)
 
 BASE = "google/flan-t5-small"
-_EPOCHS, _FEWEST_STEPS = 4, 100
-_LEARNING_RATE = 0.0007
+_FEWEST_COMPLETE = 0.1  # of the examples
 
 Pairs = list[tuple[str, str]]
+
+
+class _Phase(NamedTuple):
+    epochs: int
+    fewest_steps: int
+    learning_rate: float
+
+
+_FIRST, _SECOND = _Phase(4, 100, 0.0007), _Phase(1, 10, 0.0003)
 
 
 @dataclass(frozen=True)
@@ -54,20 +66,20 @@ class _Lesson:
     device: str
     threads: int | None
 
-    def teach(self, base: StrPath, output: StrPath, epochs: int, learning_rate: float) -> None:
+    def teach(self, base: StrPath, output: StrPath, phase: _Phase) -> None:
         from otherwords.sql.rewording.start import ResponseStart
         from otherwords.training.neural.examples import Material
         from otherwords.training.neural.fit import fit
 
         batch = self.settings.get("batch_sentences") or min(32, max(8, len(self.pairs) // 25))
-        steps = self.settings.get("steps", max(_FEWEST_STEPS, epochs * len(self.pairs) // batch))
+        steps = self.settings.get("steps", max(phase.fewest_steps, phase.epochs * len(self.pairs) // batch))
         settings = {
             "batch_sentences": batch,
             "steps": steps,
             "validate_every": steps,
             "max_tokens": MAX_TOKENS,
         }
-        settings |= {"learning_rate": learning_rate, "label_smoothing": 0.0, **self.settings}
+        settings |= {"learning_rate": phase.learning_rate, "label_smoothing": 0.0, **self.settings}
         dev = [(prompt, [target]) for prompt, target in self.held_out]
         material = Material("en", "en", self.pairs, [1.0] * len(self.pairs), dev, self.provenance)
         start = ResponseStart(base, {"house": asdict(self.house)})
@@ -111,15 +123,37 @@ def train_responses(
         raise InputError(
             "has no example to learn from. See what `check` says of them.", dev if pairs else inputs[0]
         )
-    provenance = {"files": [Path(path).name for path in inputs], "examples": counts, "licence": licence}
+    provenance: dict[str, Any] = {
+        "files": [Path(path).name for path in inputs],
+        "examples": counts,
+        "licence": licence,
+    }
     house = house_style(style, examples, pairs)
     lesson = _Lesson(pairs, dev_pairs or pairs[:1], house, provenance, given, device, threads)
-    if queries:
-        _teach_twice(lesson, _unseen(queries, examples, held_out), base, output)
-    else:
-        lesson.teach(base, output, _EPOCHS, _LEARNING_RATE)
-    if held_out and os.environ.get("RANK", "0") == "0":
+    first = _first_model(lesson, base, output)
+    made = _made_from(_unseen(queries, examples, held_out), first, lesson) if queries else []
+    complete = list(as_pairs(filter(omits_nothing, examples), style, Counter()))
+    if len(complete) < _FEWEST_COMPLETE * len(pairs):
+        complete = pairs
+    provenance |= {"complete": len(complete), "made from unpaired queries": len(made)}
+    replace(lesson, pairs=complete + made).teach(first, output, _SECOND)
+    shutil.rmtree(first)
+    with suppress(OSError):  # other unfinished runs stay
+        first.parent.rmdir()
+    if held_out:
         _report(held_out, output, style, threads)
+
+
+def _first_model(lesson: _Lesson, base: StrPath, output: StrPath) -> Path:
+    """It is kept until the end, under a name that follows from all that decides it."""
+    is_tuned = (Path(base) / MANIFEST).is_file()
+    identity = (lesson.pairs, lesson.house, lesson.settings, read_manifest(base) if is_tuned else str(base))
+    digest = hashlib.sha256(repr(identity).encode()).hexdigest()
+    path = Path(f"{Path(output).resolve()}.training") / f"first-{digest[:16]}"
+    if not (path / MANIFEST).is_file():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        lesson.teach(base, path, _FIRST)
+    return path
 
 
 def _unseen(queries: list[Example], examples: list[Example], held_out: list[Example]) -> list[Example]:
@@ -129,24 +163,12 @@ def _unseen(queries: list[Example], examples: list[Example], held_out: list[Exam
     return list({q.key: q for q in queries if q.key not in known and q.db_id not in banned}.values())
 
 
-def _teach_twice(lesson: _Lesson, queries: list[Example], base: StrPath, output: StrPath) -> None:
-    """A first model words the queries. It then learns for another epoch, with what passed the check."""
-    digest = hashlib.sha256(repr((lesson.pairs, lesson.house, lesson.settings, str(base))).encode())
-    first = Path(f"{Path(output).resolve()}.training") / f"first-{digest.hexdigest()[:16]}"
-    if not (first / MANIFEST).is_file():
-        first.parent.mkdir(exist_ok=True)
-        lesson.teach(base, first, _EPOCHS, _LEARNING_RATE)
+def _made_from(queries: list[Example], first: Path, lesson: _Lesson) -> Pairs:
     worded = zip(queries, _reworded(queries, first, lesson.threads), strict=True)
     made = [replace(query, response=text) for query, text in worded if text]
     pairs = list(as_pairs(made, lesson.house.style, Counter()))
-    log.info("Made %d examples from %d unpaired queries.", len(pairs), len(queries))
-    provenance = {**lesson.provenance, "made from unpaired queries": len(pairs)}
-    replace(lesson, pairs=lesson.pairs + pairs, provenance=provenance).teach(
-        first, output, 1, _LEARNING_RATE / 3
-    )
-    shutil.rmtree(first)
-    with suppress(OSError):  # other unfinished runs stay
-        first.parent.rmdir()
+    log.info("Unpaired queries: %d new, %d made into examples.", len(queries), len(pairs))
+    return pairs
 
 
 def _reworded(examples: Sequence[Example], path: StrPath, threads: int | None) -> Iterator[str | None]:
@@ -164,7 +186,7 @@ def _report(held_out: list[Example], path: StrPath, style: str, threads: int | N
     grammar = [example.wordings.draft(style).traced()[0] for example in held_out]
     bleu = sacrebleu.BLEU(lowercase=True, references=[[example.response for example in held_out]])
     log.info(
-        "Of %d held-out responses, the model words %d. BLEU is %.1f with it, and %.1f with the grammar alone.",
+        "Of %d held-out responses, the model words %d. BLEU is %.1f with it, and %.1f without.",
         *(len(own), sum(map(bool, own))),
         bleu.corpus_score([text or plain for text, plain in zip(own, grammar, strict=True)], None).score,
         bleu.corpus_score(grammar, None).score,

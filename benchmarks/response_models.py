@@ -1,0 +1,97 @@
+"""Measures `describe --model` on CoSQL's development set, and its strict check on changed queries.
+
+    python benchmarks/response_models.py DATA MODEL [OTHER_MODEL ...] [--mutations] [--real-world N]
+
+`score responses` compares the outputs that `--save` keeps.
+"""
+
+import argparse
+import json
+import random
+import time
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+from statistics import median, quantiles
+
+from sacrebleu import BLEU
+from sql_mutations import mutants
+from sql_sets import SETS, parseable, records
+
+from otherwords.sql.checking.judging import check_inputs
+from otherwords.sql.describing import describe_inputs, open_response_model
+
+DEV = "cosql/dev.jsonl"
+
+
+def timed(inputs, model):
+    wall, cpu = time.perf_counter(), time.process_time()
+    description = describe_inputs(inputs, "caption", model)
+    return description, 1000 * (time.perf_counter() - wall), 1000 * (time.process_time() - cpu)
+
+
+def measure(name, model, examples, gold):
+    """Prints the figures, and returns the descriptions by id. A query that does not parse scores as empty."""
+    descriptions, wall, cpu = zip(*(timed(inputs, model) for _, inputs in examples), strict=True)
+    by_id = {record["id"]: one for (record, _), one in zip(examples, descriptions, strict=True)}
+    bleu = BLEU(lowercase=True).corpus_score(texts_of(by_id, gold), [[r["response"] for r in gold]])
+    n_own = sum(one.written_by == "model" for one in descriptions)
+    print(f"{name}: {bleu}\n  the model's wording: {n_own} of {len(gold)} ({n_own / len(gold):.1%})")
+    for clock, times in ("wall", wall), ("CPU", cpu):
+        print(
+            f"  {clock}: median {median(times):.0f} ms, 95th percentile {quantiles(times, n=20)[-1]:.0f} ms"
+        )
+    return by_id
+
+
+def texts_of(by_id, gold):
+    return [by_id[record["id"]].text if record["id"] in by_id else "" for record in gold]
+
+
+def count_caught(examples, by_id):
+    """How often the model's wording for a query fails a strict check against a changed query."""
+    rng, tried, missed = random.Random(0), Counter(), Counter()
+    for record, inputs in examples:
+        if (description := by_id[record["id"]]).written_by != "model":
+            continue
+        for kind, mutant in mutants(inputs.statements[0], rng):
+            tried[kind] += 1
+            if check_inputs(replace(inputs, statements=[mutant]), description.text, strict=True):
+                missed[kind] += 1
+                print(f"missed {kind}: {record['query']}\n  to: {mutant.sql()}\n  {description.text}")
+    print(f"mutations caught: {tried.total() - missed.total()} of {tried.total()}")
+
+
+def try_real_world(data, model, n_queries):
+    for name in SETS:
+        if name.startswith("realworld/"):
+            queries = [inputs for _, inputs in parseable(data, name)]
+            sample = random.Random(0).sample(queries, min(n_queries, len(queries)))
+            n_own = sum(describe_inputs(inputs, None, model).written_by == "model" for inputs in sample)
+            print(f"{name}: the model's wording for {n_own} of {len(sample)}")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("data", type=Path, help="the folder that holds cosql/ and realworld/")
+    parser.add_argument("models", nargs="+")
+    parser.add_argument("--mutations", action="store_true")
+    parser.add_argument("--real-world", type=int, metavar="N", help="try N queries of each real-world set")
+    parser.add_argument("--save", type=Path, metavar="FOLDER", help="keep each model's outputs as JSONL")
+    arguments = parser.parse_args()
+    gold, examples = records(arguments.data, DEV), list(parseable(arguments.data, DEV))
+    measure("grammar", None, examples, gold)
+    for name in arguments.models:
+        model = open_response_model(name)
+        by_id = measure(name, model, examples, gold)
+        if arguments.save:
+            lines = [json.dumps({"id": key, **one.to_dict()}) + "\n" for key, one in by_id.items()]
+            (arguments.save / f"{Path(name).name}.dev.jsonl").write_text("".join(lines))
+        if arguments.mutations:
+            count_caught(examples, by_id)
+        if arguments.real_world:
+            try_real_world(arguments.data, model, arguments.real_world)
+
+
+if __name__ == "__main__":
+    main()
