@@ -107,3 +107,23 @@ def test_incomplete_parts_do_not_crash():
     assert "pets" in describe("SELECT id FROM pets WHERE id IN (SELECT FROM vets)").text
     with pytest.raises(InputError, match="incomplete"):
         describe("PRAGMA (pets)", dialect="sqlite")
+
+
+@pytest.mark.parametrize("opening", ["```", "```\n", "```sql ", "```SQL\r\n", "```duckdb\n", "``` t-sql\n"])
+@pytest.mark.parametrize("sql", ["SELECT name\nFROM pets", "DELETE\nFROM pets"])
+def test_a_fence_takes_nothing_of_the_query_with_it(opening, sql):
+    assert describe(f"{opening}{sql}```").text == describe(sql).text
+
+
+@pytest.mark.parametrize(
+    ("sql", "dialect", "rows", "false"),
+    [
+        ("SELECT format(price, 2) FROM pets", None, None, "2 in the format"),
+        ("SELECT quantile_cont(DISTINCT age, 0.5) FROM pets", "duckdb", None, "median age"),
+        ("SELECT name FROM pets WHERE is_active != 'N'", None, None, "are active"),
+        ("SELECT age FROM pets ORDER BY age DESC LIMIT 2", "sqlite", [(None,)] * 2, "ahead of"),
+        ("SELECT age FROM pets ORDER BY age NULLS LAST LIMIT 2", None, [(None,)] * 2, "ahead of"),
+    ],
+)
+def test_a_short_wording_is_not_used_where_it_would_be_false(sql, dialect, rows, false):
+    assert false not in describe(sql, dialect=dialect, rows=rows).text

@@ -50,6 +50,10 @@ _TEMPLATE = re.compile(
     rf"""{_INERT}|"[^"]*"|\#\#(\w+)[^#\n]*\#\#|\{{\{{\s*(\w+)\s*\}}\}}|%\((\w+)\)s|(?<![\w)])(%s)\b""", re.S
 )
 
+# Only a language's name is dropped from the opening fence: the query may start there too.
+_LANGUAGES = "|".join([r"[a-z/-]{0,9}sql\w*+", "te?xt", *_ALIASES, *DIALECT_MODULE_NAMES])
+_FENCED = re.compile(rf"``` ?(?:(?:{_LANGUAGES})\s)?(.*)```", re.I | re.S)
+
 _parsing: ContextVar[bool] = ContextVar("parsing", default=False)
 # sqlglot logs the text of a statement that it cannot read, and that text may be private.
 logging.getLogger("sqlglot").addFilter(lambda _: not _parsing.get())
@@ -75,12 +79,12 @@ def dialect_name(name: str | None) -> str | None:
 def unfenced(sql: str) -> str:
     """A query without the Markdown fence that a language model puts around it.
 
-    >>> unfenced("```sql\\nSELECT 1\\n```\\n")
-    'SELECT 1'
+    >>> unfenced("```sql\\nSELECT 1\\n```\\n"), unfenced("```DELETE\\nFROM t```")
+    ('SELECT 1', 'DELETE\\nFROM t')
     """
     sql = sql.lstrip("\ufeff")
-    first, _, rest = sql.strip().partition("\n")
-    return rest.removesuffix("```").strip() if first.startswith("```") and rest.endswith("```") else sql
+    fenced = _FENCED.fullmatch(sql.strip())
+    return fenced[1].strip() if fenced else sql
 
 
 def parse(sql: str, dialect: str | None = None) -> list[exp.Expr]:

@@ -56,7 +56,7 @@ def read_aggregate(read: Expressions, name: str, node: exp.Expr, **replaced: exp
     if entry is None:
         return None
     gloss, extras = entry[0], read.terms(entry[1][1:])
-    if name == "percentilecont" and extras == (Literal(Decimal("0.5")),):
+    if name == "percentilecont" and extras == (Literal(Decimal("0.5")),) and not distinct:
         return Aggregate("median", argument, gloss="the median {0:bare}")
     if "{1} quantile" in gloss and not isinstance(extras[0], Literal):
         gloss = gloss.replace("{1} quantile of {0}", "quantiles of {0} for {1}")

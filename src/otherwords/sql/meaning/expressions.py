@@ -326,6 +326,8 @@ class Expressions:
         if isinstance(node, exp.Substring) and node.text("start") == "1" and node.args.get("length"):
             name, node = "left", exp.Left(this=node.this.copy(), expression=node.args["length"].copy())
         entry = look_up(name, node)
+        if entry and name == "format" and not entry[1][0].is_string:
+            return None  # Dialects differ on whether the value or the format comes first.
         if entry and node.key in ("timetostr", "strtodate", "strtotime") and entry[1][1].is_string:
             # sqlglot has turned the format into its own notation.
             written = Dialect.get_or_raise(self.scope.dialect).generator().format_time(node) or ""

@@ -159,4 +159,6 @@ def _truth(test: Comparison) -> bool | None:
     if test.operator in ("true", "false") and not test.negated:
         return test.operator == "true"
     value = str(getattr(test.right[0], "value", "")).lower() if test.operator in ("=", "!=") else ""
+    if test.operator == "!=" and value in ("n", "no"):
+        return None  # Such a column often has a third value, for "unknown".
     return (value in _TRUE) == (test.operator == "=") if value in _TRUE + _FALSE else None

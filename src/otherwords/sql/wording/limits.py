@@ -1,5 +1,6 @@
 """What a result shows about its query's LIMIT: that there may be more, a tie at the cut, or NULLs on top."""
 
+from otherwords.sql.meaning.scope import sorts_nulls_first
 from otherwords.sql.meaning.statements import Query, Select
 from otherwords.sql.meaning.terms import Literal, aggregates_in
 from otherwords.sql.result import HIDDEN
@@ -35,13 +36,11 @@ def _sorted_columns(query: Query, cells: Cells) -> list[int | None]:
 
 def _nulls_on_top(query: Query, cells: Cells, columns: list[int | None]) -> str:
     rows, column = cells.result.rows, columns[0] if columns else None
-    if (
-        column is None
-        or not rows
-        or rows[0][column] is not None
-        or query.order[0].nulls_first
-        or query.offset
-    ):
+    if column is None or not rows or rows[0][column] is not None or query.offset:
+        return ""
+    # The query's own NULLS FIRST is said already. Where NULLs sort last, there was nothing else to rank.
+    sort, dialect = query.order[0], cells.voice.dialect
+    if sort.nulls_first is not None or (dialect and not sorts_nulls_first(dialect, sort.descending)):
         return ""
     return f"Rows with no {cells.headings[column].label} are sorted ahead of the rest."
 

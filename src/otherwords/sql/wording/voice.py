@@ -45,6 +45,7 @@ class Voice:
     ranker: Ranker
     is_terse: bool = False
     """Whether a table stands beside the text, so that it may leave out what the table makes plain."""
+    dialect: str | None = None
     shows_null: bool = False
     """Whether the rows that the text may state have a NULL."""
     mentions: list[Mention] = field(default_factory=list)
