@@ -115,3 +115,8 @@ def test_check_confirms_no_guess(twins):
 
 def test_rows_that_the_caller_brings_are_described(twins):
     assert reply(PROBES[0], twins[0], rows=[(1,)])["text"].startswith("There is 1 customer")
+
+
+def test_check_passes_nothing_that_it_could_not_run(twins):
+    with pytest.raises(ow.InputError, match="was not run"):
+        ow.check(PROBES[0], "There are 77 such customers.", db=twins[0], **OPTIONS)
