@@ -282,11 +282,13 @@ def test_a_number_that_the_query_has_may_name_a_column(tmp_path):
         ("Total,9,1", "SELECT * FROM t", 3, "remove it"),
         (",5,3.75", "SELECT * FROM t", 3, "remove it"),
         ("Total,5,3.75", "SELECT firm, sum(n), sum(size) FROM t GROUP BY ROLLUP (firm)", 3, ""),
+        ("Total,5,3.75", "SELECT coalesce(firm, 'Total'), n, size FROM t", 3, ""),
+        ("Total,5,3.75\n(3 rows)", "SELECT * FROM t", 3, ""),
         ("Cedar,5,3.75", "SELECT * FROM t", 3, ""),
     ],
 )
 def test_a_spreadsheets_total_is_not_a_row(tmp_path, caplog, last, sql, n_rows, said):
-    caplog.set_level("INFO")
+    caplog.set_level("WARNING")
     (path := tmp_path / "rows.csv").write_text(f"firm,n,size\nAcme,2,1.5\nBolt,3,2.25\n{last}\n")
     assert prepare(sql, rows=path).result.row_count == n_rows
     assert said in caplog.text and bool(caplog.text) == bool(said)
@@ -296,3 +298,10 @@ def test_a_row_of_units_is_refused(tmp_path):
     (path := tmp_path / "rows.csv").write_text("firm,size\n,kg\nAcme,1.5\nBolt,2\n")
     with pytest.raises(ow.InputError, match=r"rows\.csv:2: has units"):
         prepare("SELECT * FROM t", rows=path)
+
+
+@pytest.mark.parametrize("rows", ["North,1\nSouth,2\nTotal,3", "K,none\n1,2\n3,4"])
+def test_a_row_count_keeps_rows_that_look_added(tmp_path, rows):
+    (path := tmp_path / "rows.csv").write_text(f"group,n\n{rows}\n")
+    result = prepare("SELECT * FROM t", rows=path, row_count=3).result
+    assert (len(result.rows), result.truncated) == (3, False)

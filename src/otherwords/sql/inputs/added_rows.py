@@ -10,7 +10,7 @@ log = logging.getLogger(__name__)
 Columns = list[list[Any]]
 
 _TOTAL = re.compile(r"(grand )?totals?:?|sum:?", re.I)
-_MAKES_TOTALS = re.compile(r"\b(rollup|cube|grouping|union|with totals)\b", re.I)
+_MAKES_TOTALS = re.compile(r"\b(rollup|cube|grouping|union|with totals)\b|'(grand total|total|sum)", re.I)
 _ROUNDING = 1e-9
 
 
@@ -35,7 +35,7 @@ def is_totals_row(columns: Columns, query: str, place: str) -> bool:
         return False
     adds_up = (bool(labels) or last[0] is None) and any(map(_ends_in_its_sum, columns))
     if labels and adds_up:
-        log.info("%s: left out this row, which totals the others", place)
+        log.warning("%s: left out this row, which totals the others. To keep it, give the row count", place)
     elif labels or adds_up:
         log.warning("%s: read as a row of the result. If it is a spreadsheet's total, remove it", place)
     return bool(labels) and adds_up

@@ -4,7 +4,10 @@ A text column becomes numbers only if every cell in it is one, and has a single 
 as written, so `007` is never 7, and `1,234` is neither 1234 nor 1.234.
 """
 
+import gc
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from decimal import Decimal
 from typing import Any
 
@@ -37,14 +40,28 @@ def _numbers(thousands: str, point: str) -> re.Pattern[str]:
 _WITH_POINT, _WITH_COMMA = _numbers(",", "."), _numbers(".", ",")
 
 
-def read_row_file(path: StrPath, schema: Schema, query: str) -> Any:
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Rows have no cycles, and searching a million of them for some takes longer than reading them."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_without_collecting()
+def read_row_file(path: StrPath, schema: Schema, query: str, row_count: int | None = None) -> Any:
     """The file's rows, as a list or as an object with `columns` and `rows`."""
     if str(path).lower().endswith(".parquet"):
         raise InputError("is Parquet, which is not read here. Save it as CSV, or pass a dataframe.", path)
     data = read_whole(path)
     if is_workbook(data):
-        return _from_table(read_table(path), schema, query)
+        return _from_table(read_table(path), schema, query, row_count)
     text = decode(data, path)
+    del data
     name = str(path).lower().removesuffix(".gz")
     if name.endswith((".jsonl", ".ndjson")) or (_JSON_START.match(text) and not name.endswith("sv")):
         return _from_json(text, path, lines=name.endswith((".jsonl", ".ndjson")))
@@ -52,11 +69,11 @@ def read_row_file(path: StrPath, schema: Schema, query: str) -> Any:
         raise InputError('is not a list of rows. Write [[1, "a"]] or [{"id": 1, "name": "a"}].', path)
     if text.lstrip().startswith(("┌", "╭")):
         raise InputError("is a drawn table, which may leave rows and text out. Save the result as CSV.", path)
-    text, row_count = _without_client_marks(text)
+    text, n_printed = _without_client_marks(text)
     sheet = parse_delimited(text, str(path))
     if not filled_sheets([sheet]):
         raise InputError("is empty. For a result with no rows, give the column names alone, or [].", path)
-    return _from_table(_table_in(sheet), schema, query) | {"row_count": row_count}
+    return _from_table(_table_in(sheet), schema, query, row_count or n_printed) | {"row_count": n_printed}
 
 
 def _without_client_marks(text: str) -> tuple[str, int | None]:
@@ -90,7 +107,7 @@ def _from_json(text: str, path: StrPath, *, lines: bool) -> Any:
     ]
 
 
-def _from_table(table: Table, schema: Schema, query: str) -> dict[str, Any]:
+def _from_table(table: Table, schema: Schema, query: str, row_count: int | None) -> dict[str, Any]:
     names, rows = table.names, table.rows
     values = [n for n in names if (_WITH_POINT.fullmatch(n) and not n.isalpha()) or _DATE.match(n)]
     # A number names a column only if the query has it, as in `AS "2023"`.
@@ -109,12 +126,12 @@ def _from_table(table: Table, schema: Schema, query: str) -> dict[str, Any]:
             for i, name in enumerate(names)
         ]
 
-    if len(cells) > 2 and len(names) > 1 and is_units_row(typed(cells[:_SAMPLE]), typed(cells[1:_SAMPLE])):
-        raise table.sheet.error(
-            "has units, or a second header, above its rows. Remove that line.", rows[0].line
-        )
+    may_have_more = len(cells) > 2 and row_count != len(cells)
+    if may_have_more and len(names) > 1 and is_units_row(typed(cells[:_SAMPLE]), typed(cells[1:_SAMPLE])):
+        remedy = "Remove that line or, if it is a row of the result, give the row count."
+        raise table.sheet.error(f"has units, or a second header, above its rows. {remedy}", rows[0].line)
     columns = typed(cells)
-    if len(cells) > 2 and is_totals_row(columns, query, f"{table.sheet.place}:{rows[-1].line}"):
+    if may_have_more and is_totals_row(columns, query, f"{table.sheet.place}:{rows[-1].line}"):
         columns = typed(cells[:-1])
     if len(names) > 1 and not names[0] and columns[0] == list(range(len(columns[0]))):  # pandas's index
         names, columns = names[1:], columns[1:]

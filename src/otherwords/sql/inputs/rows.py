@@ -31,7 +31,7 @@ def read_result(
     if isinstance(rows, str | PathLike):
         from otherwords.sql.inputs.row_files import read_row_file
 
-        rows = read_row_file(rows, schema or Schema(), query)
+        rows = read_row_file(rows, schema or Schema(), query, row_count)
     fields = {loose_key(key): value for key, value in rows.items()} if isinstance(rows, Mapping) else {}
     if (held := _enveloped_rows(fields)) is not None:
         columns = fields.get("columns") if columns is None else columns
