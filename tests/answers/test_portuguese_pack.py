@@ -136,3 +136,10 @@ def test_the_last_word_on_a_rule_stands(tmp_path):
     lattices = mine.lattice("We swim.", "Nós nadamos."), mine.lattice("The tea is cold.", "O chá está frio.")
     waits = {c.text: lattice.needs_review([c]) for lattice in lattices for c in lattice.choices}
     assert (waits["A gente nada."], waits["Nadamos."], waits["O chá é frio."]) == (True, False, False)
+
+
+def test_a_word_on_every_swap_from_a_word_overrules_the_packs_on_one(tmp_path):
+    (rules := tmp_path / "mine.rules").write_text("review synonym:em\n")
+    lattice = load_pack("pt-BR", [rules]).lattice("It is on the table.", "Está na mesa.")
+    [choice] = [choice for choice in lattice.choices if choice.text == "Está sobre a mesa."]
+    assert lattice.needs_review([choice])

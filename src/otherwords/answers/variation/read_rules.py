@@ -206,11 +206,9 @@ def _swap(grammar: Grammar, statement: Statement) -> None:
 
 
 def _trust(grammar: Grammar, statement: Statement) -> None:
-    grammar.trusted.update(dict.fromkeys(_rule_names(grammar, statement), True))
-
-
-def _review(grammar: Grammar, statement: Statement) -> None:
-    grammar.trusted.update(dict.fromkeys(_rule_names(grammar, statement), False))
+    for name in _rule_names(grammar, statement):
+        narrower = [earlier for earlier in grammar.trusted if earlier.partition(">")[0] == name]
+        grammar.trusted.update(dict.fromkeys([name, *narrower], statement.keyword == "trust"))
 
 
 def _disable(grammar: Grammar, statement: Statement) -> None:
@@ -256,7 +254,7 @@ _READERS: dict[str, Callable[[Grammar, Statement], None]] = {
     "parts": read_words.read_parts,
     "prompt": _prompt,
     "read": _read,
-    "review": _review,
+    "review": _trust,
     "rule": _rule,
     "sets": read_words.read_synonyms,
     "sign": _sign,
