@@ -47,7 +47,7 @@ class LogGrader:
     verdicts: Counter[str] = field(default_factory=Counter)
     _passed: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     _failed: dict[tuple[str, str], Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
-    _counted: set[tuple[str, str, str]] = field(default_factory=set)
+    _counted: set[tuple[str, str, bool, str]] = field(default_factory=set)
 
     def grade(self, attempts: Iterable[Attempt]) -> Iterator[Graded]:
         known: dict[tuple[str, str, str], tuple[str, Grade | None, str]] = {}
@@ -79,10 +79,11 @@ class LogGrader:
         # Learners who type one answer often differ in its accents.
         own = without_accents(answer_key(attempt.answer))
         key = answer_key(grade.closest) if grade.passed and grade.closest else own
-        if not key or not attempt.n_times or (id, key, attempt.learner) in self._counted:
+        mark = id, key, grade.passed, attempt.learner
+        if not key or not attempt.n_times or mark in self._counted:
             return
         if attempt.learner:
-            self._counted.add((id, key, attempt.learner))
+            self._counted.add(mark)
         n_learners = 1 if attempt.learner else attempt.n_times
         if grade.passed and grade.closest:
             self._passed[id][grade.closest] += n_learners
