@@ -102,3 +102,8 @@ def test_bad_usage_writes_nothing(cli, tmp_path, monkeypatch, arguments, message
     assert (run.code, run.out) == (2, "")
     assert message in run.err
     assert [path.name for path in tmp_path.iterdir()] == ["course.csv"]
+
+
+def test_a_sentence_may_end_in_a_files_name(cli, tmp_path):
+    (tmp_path / "machine.txt").write_text("Abra notes.txt\n", "utf-8")
+    assert cli("answers", "Open notes.txt", "--translations", tmp_path / "machine.txt").code == 0

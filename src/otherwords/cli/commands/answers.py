@@ -1,6 +1,6 @@
 """`otherwords answers`"""
 
-import re
+import os
 import sys
 from typing import Annotated, Any
 
@@ -14,6 +14,12 @@ from otherwords.cli.options import From, Output, Threads, To
 _ANSWERS_SHOWN = 12
 
 app = command()
+
+
+def _names_a_course(prompt: str) -> bool:
+    """A sentence may end in a file's name too."""
+    has_suffix = prompt.lower().endswith((".csv", ".tsv", ".xlsx", ".jsonl", ".txt"))
+    return has_suffix and (" " not in prompt or os.path.isfile(prompt))  # noqa: PTH113 (any length will do)
 
 
 def _option(name: str, metavar: str, help: str) -> Any:
@@ -125,7 +131,7 @@ def answers(
     )
     if prompt is not None and (course is not None or layout != Layout() or staple_references):
         raise InputError("give either a PROMPT, or a course with -i and its column and sheet options.")
-    if prompt is not None and re.fullmatch(r"(?i).+\.(csv|tsv|xlsx|jsonl|txt)", prompt) and not references:
+    if prompt is not None and _names_a_course(prompt) and not references:
         raise InputError(f"{prompt!r} would be translated as a sentence. Pass a course with -i.")
     if prompt is None and (references or keep or wrong):
         raise InputError("--reference, --keep and --wrong go with a PROMPT. In a course, they are columns.")
