@@ -109,3 +109,16 @@ def test_a_full_disk_is_named_and_loses_nothing(cli, examples, stored, tmp_path,
     assert contents() == before
     assert cli(*arguments).code == 0 and contents() == before
     assert not any(name.startswith(".") for name in names(tmp_path))
+
+
+def test_only_an_outputs_own_leftovers_are_swept(tmp_path):
+    one, other = (tmp_path / f"{'x' * 60}{ending}" for ending in "ab")
+    with write_folder(one) as partial:
+        left = partial.parent
+    for part in "new", "old":  # as a kill between the two renames leaves them
+        (left / part).mkdir(parents=True)
+    (tmp_path / "notes.partial").touch()
+    before = names(tmp_path)
+    with pytest.raises(KeyboardInterrupt), write_folder(other):
+        raise KeyboardInterrupt
+    assert names(tmp_path) == before

@@ -9,6 +9,7 @@ import re
 import secrets
 import shutil
 import sys
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -20,7 +21,8 @@ NEW, OLD = "new", "old"
 @contextmanager
 def scratch(final: Path, make: Callable[[Path], None]) -> Iterator[Path]:
     """A path beside `final`, created by `make`. Whatever is there at the end is removed."""
-    prefix = f".{final.name[:50]}."
+    name = final.name  # Long ones may start alike, and one's old folder must not be put back as another.
+    prefix = f".{name}." if len(name) <= 50 else f".{name[:50]}{zlib.crc32(os.fsencode(name)):08x}."
     final.parent.mkdir(parents=True, exist_ok=True)
     _remove_abandoned(final, prefix)
     while True:
