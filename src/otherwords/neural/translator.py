@@ -120,9 +120,13 @@ class NeuralTranslator(Translator):
         """For pieces that the network could not translate whole. One that has no parts is copied."""
         parts = {source.text: _parts(source) for source in sources}
         divisible = [source.text for source in sources if len(parts[source.text]) > 1]
-        found = iter(
-            nbest_in_pieces(divisible, n, parts.__getitem__, lambda texts: self._pieces(texts, n, decoder))
-        )
+
+        def each_once(texts: list[str]) -> list[list[Candidate]]:
+            distinct = list(dict.fromkeys(texts))
+            known = dict(zip(distinct, self._pieces(distinct, n, decoder), strict=True))
+            return [known[text] for text in texts]
+
+        found = iter(nbest_in_pieces(divisible, n, parts.__getitem__, each_once))
         return [
             next(found) if len(parts[source.text]) > 1 else [Candidate(source.text, 0.0, source.doubts)]
             for source in sources
