@@ -1,4 +1,5 @@
 import re
+from contextlib import suppress
 from itertools import product
 
 import pytest
@@ -94,3 +95,29 @@ def test_part_of_a_product_folds_to_fewer_flat_lines(rng, size):
 def test_folded_lines_can_be_pasted_back_as_references():
     texts = ["É 1/2 hora; vamos.", "É meia hora; vamos.", "Diga [a] | b."]
     assert sorted(make_row("Go.", fold(texts)).references) == sorted(texts)
+
+
+def test_any_text_is_expanded_or_refused(rng):
+    n_expanded = 0
+    for _ in range(3000):
+        with suppress(InputError):
+            texts = expand("".join(rng.choice([*"aÉ[]//\\ .\n\u0301", "[a/]", "\0x"], rng.integers(12))))
+            assert all(text and text == " ".join(text.split()) and "\0" not in text for text in texts)
+            n_expanded += 1
+    assert 500 < n_expanded < 2500
+
+
+PATTERNS = st.recursive(
+    st.sampled_from(["", "a", "b"]),
+    lambda inner: st.lists(inner, min_size=2, max_size=3).flatmap(
+        lambda parts: st.sampled_from(["".join(parts), f"[{'/'.join(parts)}]"])
+    ),
+    max_leaves=8,
+)
+
+
+@given(PATTERNS)
+def test_brackets_stand_for_what_a_regular_expression_matches(pattern):
+    matches = re.compile(pattern.translate(str.maketrans("[/]", "(|)"))).fullmatch
+    texts = ("".join(letters) for n in range(1, 9) for letters in product("ab", repeat=n))
+    assert sorted(expand(pattern)) == sorted(filter(matches, texts))
