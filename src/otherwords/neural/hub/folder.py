@@ -62,13 +62,17 @@ def load_hub(
     return NeuralTranslator(prompt.source, prompt.target, codec, engine, cutting, search.beam)
 
 
-def _check_fields(folder: ModelFolder) -> None:
+def check_tokeniser(folder: ModelFolder) -> None:
     names = set(json.loads(folder.file("tokens.json").read_bytes()))
 
     def is_tokeniser(own: dict[str, Any]) -> bool:
         listed = {own["source"], own["target"]} <= {*folder.manifest["files"]}
         return listed and {own["end"], own["unknown"]} <= names and isinstance(own["special"], list)
 
+    folder.require(tokeniser=is_tokeniser)
+
+
+def _check_fields(folder: ModelFolder) -> None:
     def is_prompt(fields: dict[str, Any]) -> bool:
         prompt = Prompt(**fields)
         texts = language_tag(prompt.source), language_tag(prompt.target), prompt.text
@@ -79,10 +83,8 @@ def _check_fields(folder: ModelFolder) -> None:
         texts = [*tags, *(own.get("tasks") or {}).values(), *(own.get("tokens") or {}).values()]
         return all(isinstance(text, str) for text in texts) and ("both_sides" in own or not own.get("tokens"))
 
-    folder.require(
-        tokeniser=is_tokeniser,
-        positions=lambda positions: isinstance(positions, int) and 4 <= positions < 1 << 20,
-    )
+    check_tokeniser(folder)
+    folder.require(positions=lambda positions: isinstance(positions, int) and 4 <= positions < 1 << 20)
     if "prompt" in folder.manifest:
         folder.require(prompt=is_prompt)
     else:
