@@ -16,13 +16,14 @@ from pathlib import Path
 import numpy as np
 
 from otherwords.answers import AnswerBuilder, AnswerSet, train_answers
+from otherwords.answers.learning.ablation import ablate
 from otherwords.answers.learning.episodes import HEAVIEST
 from otherwords.answers.learning.report import format_figures
 from otherwords.answers.rows import CourseRow
 from otherwords.files.staple import WeightedSet, read_staple
 from otherwords.metrics.staple import gold_weights, staple_key, weighted_f1
 
-PARTS = ["pack", "trained", "prompt", "hu", "vi", "ko"]
+PARTS = ["pack", "trained", "prompt", "both", "ablation", "hu", "vi", "ko"]
 N_BINS = 10
 
 Curve = list[tuple[float, float]]
@@ -45,7 +46,7 @@ def report(name: str, gold: Sequence[WeightedSet], rows: list[CourseRow], found:
     confidence, right, accepted = np.array(judged).T
     precision = right @ accepted / max(accepted.sum(), 1)
     print(
-        f"{name:30} alone {np.mean(alone):.3f}  F1 {np.mean(f1):.3f}"
+        f"{name:40} alone {np.mean(alone):.3f}  F1 {np.mean(f1):.3f}"
         f"  answers {np.mean([*map(len, found)]):5.1f}"
         f"  accepted {accepted.sum() / len(gold):4.2f}, {precision:.1%} right,"
         f" for {np.mean(with_accepted):.0%} of prompts",
@@ -79,12 +80,20 @@ def portuguese(options: argparse.Namespace, work: Path) -> dict[str, Curve]:
             train_answers([staple / "en_pt.train.gold.txt.gz"], model, threads=options.threads)
         runs |= {"reference, trained": (referenced, model), "Amazon, trained": (translated, model)}
     if "prompt" in options.only:
-        runs["builtin"] = (bare, options.neural)
-        if options.phrase:
-            runs["phrase"] = (bare, options.phrase)
-            runs["phrase and builtin"] = (bare, options.phrase, options.neural)
-            runs["phrase, builtin and Amazon"] = (translated, options.phrase, options.neural)
-    return {name: measure(name, gold, *run) for name, run in runs.items()}
+        runs |= {"builtin": (bare, options.neural), "reference and builtin": (referenced, options.neural)}
+    both = options.neural, options.phrase
+    if "both" in options.only and options.phrase:
+        runs |= {
+            "phrase": (bare, options.phrase),
+            "both": (bare, *both),
+            "both and Amazon": (translated, *both),
+            "reference and both": (referenced, *both),
+        }
+    curves = {name: measure(name, gold, *run) for name, run in runs.items()}
+    if "ablation" in options.only and options.phrase:
+        for name, found in ablate(bare, both, threads=1):
+            report(name, gold, bare, found)
+    return curves
 
 
 def cross_validate(language: str, options: argparse.Namespace, work: Path) -> None:
@@ -99,7 +108,7 @@ def plot(curves: dict[str, Curve], path: Path) -> None:
     figure = Figure(figsize=(4.8, 4.8), layout="constrained")
     axes = figure.add_subplot(xlabel="Confidence", ylabel="Share in the gold set", xlim=(0, 1), ylim=(0, 1))
     axes.plot([0, 1], [0, 1], color="0.7", linestyle="--", linewidth=1)
-    for name in ("reference", "reference, trained", "Amazon", "builtin", "phrase"):
+    for name in ("reference", "reference, trained", "Amazon", "builtin", "phrase", "reference and both"):
         if name in curves:
             axes.plot(*zip(*curves[name], strict=True), marker="o", markersize=4, label=name)
     axes.legend(frameon=False)

@@ -8,6 +8,7 @@ No rule is learned, so the result holds no text: only trees, and rates under has
 
 import argparse
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 from otherwords.answers.constraints import Rules
@@ -33,10 +34,13 @@ def main() -> None:
     options = parser.parse_args()
 
     examples = read_examples([options.data / SETS], "en", "pt")
+    examples = [
+        replace(each, familiar=at % 5 != 4) for at, each in enumerate(examples)
+    ]  # see pack_coverage.py
     panel = Panel.open([options.neural_model, options.phrase_model], "en", "pt", options.threads)
     material, base = Material(examples, Rules("pt"), panel, examples), Ranker("en", "pt", variety="pt-BR")
     with tempfile.TemporaryDirectory() as work:
-        ranker, figures = fit_ranker(material, base, options.work or Path(work), options.threads)
+        ranker, figures, _ = fit_ranker(material, base, options.work or Path(work), options.threads)
     about = {
         "data": [Path(SETS).name],
         "credit": "Fitted on STAPLE 2020 (Duolingo, CC BY-NC 4.0); holds none of its text",

@@ -23,6 +23,17 @@ def bars() -> Iterator[None]:
         _wanted = before
 
 
+@contextmanager
+def hidden() -> Iterator[None]:
+    """Draw none of the steps reported inside this block: they are many, and each is over at once."""
+    global _wanted
+    before, _wanted = _wanted, False
+    try:
+        yield
+    finally:
+        _wanted = _wanted or before
+
+
 def is_shown() -> bool:
     return _wanted
 

@@ -52,7 +52,7 @@ def test_every_reference_is_accepted_however_many_or_odd():
 
 
 def test_accepted_answers_are_the_most_confident():
-    found = ow.answer_set("You are going to sell my car.", "Você vai vender meu carro.", without="synonym")
+    found = ow.answer_set(CAT, GATO, without="synonym")
     accepted, to_review = ([a.confidence for a in found if a.status == s] for s in ("accept", "review"))
     assert len(accepted) > 1
     assert min(accepted) > max(to_review)

@@ -9,11 +9,13 @@ import pytest
 import otherwords as ow
 from otherwords.answers import train_answers
 from otherwords.answers.learning.examples import Example, read_examples
+from otherwords.answers.learning.fitting import Fitting
 from otherwords.answers.learning.mining import mine_rules
 from otherwords.answers.learning.paraphrases import pivot_rules, thesaurus_rules
 from otherwords.answers.ranker import Ranker
 from otherwords.files.staple import WeightedSet, write_staple
 from otherwords.training.phrase.train import Settings, train_phrase
+from otherwords.translator import Candidate, Translator
 
 LANGUAGE = "qaa"
 
@@ -90,6 +92,26 @@ def test_variations_that_never_recur_earn_no_credit(tmp_path):
     assert Ranker.load(tmp_path / "model").accept_from > 1
 
 
+def test_a_rule_that_often_fires_and_is_never_likely_is_dropped(tmp_path):
+    sets = list(invented_sets(90))
+    for each in sets[::10]:
+        each.translations.append((each.translations[0][0].replace("mi ", "yo "), 0.01))
+    assert ("mi", "yo") in [
+        rule[:2] for rule in mine_rules([Example.of(s.prompt, s.translations) for s in sets]).rules
+    ]
+    train_answers([write(tmp_path / "sets.txt", sets)], tmp_path / "model", target=LANGUAGE, threads=1)
+    learned = (tmp_path / "model/learned.rules").read_text()
+    assert ('"mi" > "yo"' in learned, '"mi" > ""' in learned) == (False, True)
+
+
+def test_without_mining_no_rule_is_learned(cli, tmp_path):
+    sets = write(tmp_path / "sets.txt", invented_sets(6))
+    assert (
+        cli("train", "answers", "-i", sets, "--to", LANGUAGE, "--no-mining", "-o", tmp_path / "m").code == 0
+    )
+    assert "swap" not in (tmp_path / "m/learned.rules").read_text()
+
+
 def test_two_edits_side_by_side_are_not_learned_as_one():
     texts = ["a b", "x b", "a y", "x y", "um gato", "uma gata"]
     examples = [
@@ -164,8 +186,82 @@ def test_a_thesaurus_gives_known_words_first(tmp_path):
     ]
 
 
-def test_a_model_of_format_1_still_opens(stored):
-    assert "Zutan fifo bon." in build(stored / "answers-1", "I zus the good fifox.")
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_model_of_each_format_still_opens(stored, version):
+    assert "Zutan fifo bon." in build(stored / f"answers-{version}", "I zus the good fifox.")
+
+
+class Glosser(Translator):
+    """It translates the invented prompts, but prefers a wrong adjective, as only its `score` admits."""
+
+    source, target, name = "en", LANGUAGE, "glosser"
+
+    def nbest(self, sentences, n=1):
+        words = (sentence[:-1].split() for sentence in sentences)
+        return [
+            [
+                Candidate(f"mi {verb[:-1]}ta {noun[:-1]} {word}.", -at)
+                for at, word in enumerate(["mal", "bon"])
+            ]
+            for _, verb, _, _, noun in words
+        ]
+
+    def score(self, sentences, translations):
+        return [-1.0 - 5 * ("mal" in text) for text in translations]
+
+
+def test_a_model_of_format_1_ranks_a_translators_list_as_it_did(stored):
+    found = ow.answer_set("I zus the good fifox.", target=LANGUAGE, models=[stored / "answers-1", Glosser()])
+    assert {answer.text: round(answer.confidence, 3) for answer in found} == {
+        "mi zutan fifo mal.": 0.826,
+        "mi zuta fifo mal.": 0.563,
+        "zuta fifo mal.": 0.826,
+        "zutan fifo mal.": 0.826,
+    }
+
+
+def with_glosser(folder):
+    sets = list(invented_sets(120))
+    seen, unseen = write(folder / "seen.txt", sets[:30]), write(folder / "unseen.txt", sets[30:])
+    return train_answers(
+        [seen], folder / "model", target=LANGUAGE, models=[Glosser()], unseen=unseen, threads=1
+    )
+
+
+@pytest.fixture(scope="module")
+def calibrated(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("calibrated")
+    return folder / "model", with_glosser(folder)
+
+
+def test_models_are_calibrated_on_the_unseen_sets_alone(calibrated):
+    model, figures = calibrated
+    assert (figures["the heaviest answer"].prompts, figures["all models"].prompts) == (120, 90)
+    found = ow.answer_set("I zus the good fifox.", target=LANGUAGE, models=[model, Glosser()])
+    assert ("mi zuta fifo bon." in found.texts(), "mal" in " ".join(found.texts())) == (True, False)
+
+
+def test_a_killed_run_resumes_and_ends_with_the_same_model(calibrated, tmp_path, monkeypatch):
+    def kill(self):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Fitting, "fit_advised_seeds", kill)
+        with_glosser(tmp_path)
+    assert not (tmp_path / "model").exists()
+    monkeypatch.setattr(Fitting, "fit_changes", kill)
+    assert with_glosser(tmp_path) == calibrated[1]
+    assert (tmp_path / "model/model.json").read_text() == (calibrated[0] / "model.json").read_text()
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["model", "seen.txt", "unseen.txt"]
+
+
+def test_other_sets_do_not_resume_a_killed_run(tmp_path, monkeypatch, caplog):
+    caplog.set_level("INFO")
+    with monkeypatch.context() as patch, pytest.raises(TypeError):
+        patch.setattr(Fitting, "fit_candidates", None)
+        train_answers([write(tmp_path / "sets.txt", invented_sets(8))], tmp_path / "model", target=LANGUAGE)
+    train_answers([write(tmp_path / "sets.txt", invented_sets(9))], tmp_path / "model", target=LANGUAGE)
+    assert "Resuming" not in caplog.text
 
 
 def test_pivoting_pairs_the_translations_of_a_phrase(tmp_path):

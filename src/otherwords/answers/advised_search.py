@@ -11,19 +11,32 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from otherwords.answers.candidates import Candidate, Growth, Path, candidate_features, pool
-from otherwords.answers.changes import Change
+from otherwords.answers.changes import Change, Words
 from otherwords.answers.evidence import Advice, Evidence
 from otherwords.answers.forest import Features, Floats, logit
 from otherwords.answers.hit_rates import HitRates
 from otherwords.answers.judges import ROLES
 from otherwords.answers.keys import answer_key
 from otherwords.answers.ranker import Forests
-from otherwords.answers.search import MOST_VARIED_PROPOSALS, MOST_VARIED_REFERENCES, Search, shares_of
+from otherwords.answers.search import (
+    MOST_VARIED_PROPOSALS,
+    MOST_VARIED_REFERENCES,
+    Search,
+    predict_changes,
+    shares_of,
+)
 from otherwords.answers.seeds import Listing, Seed, gather_seeds, seed_features
 from otherwords.answers.variation import Choice, Substitution
 
 _MOST_BORROWERS = 2  # the other seeds are mostly these with something borrowed
 _MOST_VARIED_BESIDE_A_REFERENCE = 4
+
+_TERMS = (
+    *("beyond_rules", "beside_reference", "odds_with_reference", "odds_beyond_rules", "logp_with_reference"),
+    *("proposal_odds", "log_best_system", "log_second_system", "log_ways", "root_proposed"),
+)
+LINEAR_SEED = "reached_odds", "reached_ratio", "unreached"
+LINEAR_CANDIDATE = *_TERMS, "pooled_gap", "borrowed"
 
 
 def seed_ratio_start(features: Features) -> Floats:
@@ -60,7 +73,7 @@ class AdvisedSearch(Search):
         if not found:
             return [], {}
         plain = candidate_features(found, listings)
-        return found, {**plain, **_rescaled(found, plain, ratios), **self._judged(found)}
+        return found, {**plain, **_rescaled(found, plain, ratios), **_terms(plain), **self._judged(found)}
 
     def proposals(
         self, references: Sequence[str], listings: Sequence[Listing]
@@ -81,7 +94,7 @@ class AdvisedSearch(Search):
         return growths, seeds, features | dict(self._evidence.seed_features(seeds))
 
     def _grow_proposals(
-        self, seeds: list[Seed], trust: Floats, reached: set[tuple[str, ...]], has_reference: bool
+        self, seeds: list[Seed], trust: Floats, reached: set[Words], has_reference: bool
     ) -> list[Growth]:
         new = [seed.text for seed in seeds if seed.words not in reached]
         varied = new[: _MOST_VARIED_BESIDE_A_REFERENCE if has_reference else MOST_VARIED_PROPOSALS]
@@ -112,7 +125,7 @@ class AdvisedSearch(Search):
                 some = [changes[at] for at in held]
                 judged = self._evidence.change_features(seed.text, some, effects[held])
                 features = {**self._describe(seed, some, rates), **judged}
-                figures[:, held] = self._apply(features, confidence, ratio)
+                figures[:, held] = predict_changes(features, confidence, ratio)
         return figures[0], figures[1]
 
     def _judged(self, found: Sequence[Candidate]) -> Features:
@@ -136,14 +149,30 @@ def _reach(seeds: Sequence[Seed], growths: Sequence[Growth]) -> dict[str, Floats
     return {"reached": p, "reached_odds": logit(p) * (p > 0), "reached_ratio": ratio, "unreached": unreached}
 
 
-def _rescaled(found: Sequence[Candidate], plain: Features, ratios: dict[tuple[str, ...], float]) -> Features:
+def _rescaled(found: Sequence[Candidate], plain: Features, ratios: dict[Words, float]) -> Features:
     """Each candidate's weight: its seed's, times its path's ratio, as a share of what is expected right."""
     log_ratio = plain["log_ratio"] + [ratios[candidate.growth.seed.words] for candidate in found]
-    confidence, from_reference = plain["confidence"], plain["from_reference"]
-    total = np.exp(log_ratio) @ confidence / confidence.max()
+    log_mass = log_ratio - np.log(np.exp(log_ratio) @ plain["confidence"] / plain["confidence"].max())
+    has_reference = plain["from_reference"].max()
     return {
-        "log_mass": log_ratio - np.log(total),
-        "pooled_gap": (plain["log_mass"] - log_ratio + np.log(total)).clip(-5, 5)
-        * (1 - from_reference.max()),
-        "beside_reference": from_reference.max() - from_reference,
+        "log_mass": log_mass,
+        "pooled_gap": (plain["log_mass"] - log_mass).clip(-5, 5) * (1 - has_reference),
     }
+
+
+def _terms(plain: Features) -> Features:
+    """Products and logarithms for the linear model, which does most of the last step's work."""
+    proposed, has_reference = 1 - plain["from_reference"], plain["from_reference"].max()
+    beyond = has_reference * np.maximum(proposed, plain["borrowed"] > 0)
+    terms = (
+        beyond,
+        has_reference * proposed,
+        plain["odds"] * has_reference,
+        plain["odds"] * beyond,
+        plain["path_logp"] * has_reference,
+        logit(plain["seed_confidence"]) * proposed,
+        *(np.log(0.02 + plain[name].clip(0)) for name in ("best_system", "second_system")),
+        np.log(plain["ways"]),
+        np.sqrt(plain["proposed"]),
+    )
+    return dict(zip(_TERMS, terms, strict=True))

@@ -1,13 +1,14 @@
 """Changes that no rule knows: where a system's sentence differs from a seed in a few words, those words."""
 
-from collections import Counter
+import heapq
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from rapidfuzz.distance import Indel
 
-from otherwords.answers.changes import differing_span
 from otherwords.answers.variation import BORROWED, Substitution, split_words
+from otherwords.answers.variation.substitutions import shared_ends
 from otherwords.answers.variation.tokens import TOKEN, is_word
 
 MOST_BORROWED = 16  # for a seed
@@ -33,7 +34,7 @@ def borrow(text: str, lenders: Iterable[Lender]) -> tuple[Substitution, ...]:
     [('vocês aceitam só', 'você leva'), ('débito', 'crédito')]
     """
     words = ["^", *split_words(text), "$"]
-    backing: Counter[tuple[str, str]] = Counter()
+    backing: defaultdict[tuple[str, str], float] = defaultdict(float)
     for lender in lenders:
         spans = list(_differences(words, lender.words))
         for start, end, first, last in spans:
@@ -44,12 +45,13 @@ def borrow(text: str, lenders: Iterable[Lender]) -> tuple[Substitution, ...]:
             else:
                 new = lender.written[first:last]
             backing[" ".join(words[start:end]), " ".join(new)] += lender.share / len(spans)
-    return tuple(Substitution(*swap, kind=BORROWED) for swap, _ in backing.most_common(MOST_BORROWED))
+    best = heapq.nlargest(MOST_BORROWED, backing, key=backing.__getitem__)
+    return tuple(Substitution(*swap, kind=BORROWED) for swap in best)
 
 
 def _differences(old: list[str], new: list[str]) -> Iterator[tuple[int, int, int, int]]:
     """The short spans of `old` and `new` that stand in each other's place."""
-    head, tail = differing_span(old, new)
+    head, tail = shared_ends(old, new)
     whole = head, len(old) - tail, head, len(new) - tail
     gone, come = old[head : whole[1]], new[head : whole[3]]
     if gone and len(gone) <= _LONGEST_MOVE and sorted(gone) == sorted(come):

@@ -72,6 +72,11 @@ class AnswerBuilder:
         return self._rules.pack.kinds
 
     def _what_is_missing(self, *, has_rules: bool) -> str:
+        if not self._ranker.corrections and (self._panel.paraphrasers or self._panel.outside_judges):
+            return (
+                "This answers model is from an earlier release, and uses no paraphraser, reverse model or "
+                "language model. Run `otherwords train answers` again."
+            )
         if self._ranker.accept_from != NEVER:
             return ""
         varied = has_pack(self.target) or has_rules or self._ranker.rules
@@ -111,7 +116,7 @@ class AnswerBuilder:
                 listings[at], judges[at] = found, [*judges[at], *self._builtin.judges]
         best = [leading_text(row.references, found) for row, found in zip(rows, listings, strict=True)]
         advice = [
-            Advice(judging, paraphrases) if self._panel or judging else None
+            Advice([judge.fresh() for judge in judging], paraphrases) if self._panel or judging else None
             for judging, paraphrases in zip(judges, self._panel.paraphrases(best), strict=True)
         ]
         return list(map(Consultation, rows, constraints, listings, advice))
@@ -127,10 +132,14 @@ class AnswerBuilder:
         search = Search(
             consulted.constraints, ranker.hit_rates, ranker.forests, unfamiliar_variety=unfamiliar
         )
+        accept_from = ranker.accept_from
         if consulted.advice and ranker.corrections:
+            accept_from += (
+                ranker.margins.with_reference if row.references else ranker.margins.without_reference
+            )
             search = AdvisedSearch.after(search, ranker.informed, consulted.advice, ranker.borrowed_rates)
         found, features = search.candidates(row.references, consulted.listings)
-        answers = self._choose(found, features, search.forests, row.wrong) if found else []
+        answers = self._choose(found, features, search.forests, accept_from, row.wrong) if found else []
         if all(answer.status == "reject" for answer in answers):
             log.warning("%s", row.error(f"no translation of {row.prompt!r} is allowed. Give it a reference."))
         written = {text: at for at, text in enumerate(row.references)}
@@ -138,13 +147,18 @@ class AnswerBuilder:
         return AnswerSet(row.id, row.prompt, self.source, self.target, tuple(answers), row.columns)
 
     def _choose(
-        self, found: list[Candidate], features: Features, forests: Forests, wrong_texts: Sequence[str]
+        self,
+        found: list[Candidate],
+        features: Features,
+        forests: Forests,
+        accept_from: float,
+        wrong_texts: Sequence[str],
     ) -> list[Answer]:
         wrong_keys = set(map(answer_key, wrong_texts))
         given = np.array([candidate.is_reference for candidate in found])
         confidence, weight = score_candidates(features, forests, given)
         confidence = lift_parts(found, confidence)
-        sure = standing(confidence, features) >= self._ranker.accept_from
+        sure = standing(confidence, features) >= accept_from
         wrong = [candidate for candidate in found if candidate.key in wrong_keys]
         usable = np.flatnonzero([candidate.key not in wrong_keys for candidate in found])
         chosen = usable[select(confidence[usable], weight[usable], (given | sure)[usable])]

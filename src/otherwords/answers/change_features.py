@@ -10,9 +10,10 @@ from typing import NamedTuple
 import numpy as np
 from xxhash import xxh32_intdigest
 
-from otherwords.answers.changes import MINED, PARAPHRASE, UNLABELLED, Change, Words, differing_span
+from otherwords.answers.changes import MINED, PARAPHRASE, UNLABELLED, Change, Words
 from otherwords.answers.forest import ABSENT, Features, Floats, logit
 from otherwords.answers.hit_rates import MINOR, HitRates, Traits
+from otherwords.answers.variation.substitutions import shared_ends
 
 # Each trait, and the one whose rate it backs off to, in the order of `_traits`.
 _BACK_OFF = {
@@ -97,9 +98,9 @@ def _traits(change: Change, opening: str) -> tuple[str, ...]:
     before, after = change.own_words()
     old, new = " ".join(before), " ".join(after)
     stems = " ".join([word[:_STEM_LETTERS] for word in (*before, ">", *after)])
-    shared = differing_span(old, new)[0]
+    shared = shared_ends(old, new)[0]
     endings = f"{old[shared:]}>{new[shared:]}" if shared else f"{old[-2:]}|{new[-2:]}"
-    kept = differing_span(old[::-1], new[::-1])[0]
+    kept = shared_ends(old[::-1], new[::-1])[0]
     # Learned rules are nearly all single pairs, so they pool by shape.
     rule = f"{offer.kind} {len(before)} {len(after)} {shared > 1}" if offer.kind in UNLABELLED else offer.rule
     pair = f"{old}>{new}"

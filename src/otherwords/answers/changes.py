@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from otherwords.answers.keys import answer_key
 from otherwords.answers.variation import BORROWED, Choice, Lattice
+from otherwords.answers.variation.substitutions import shared_ends
 
 Words = tuple[str, ...]
 
@@ -47,20 +48,6 @@ class Change(NamedTuple):
         return (gone, come) if gone or come else (self.old, self.new)
 
 
-def differing_span(old: Sequence[str], new: Sequence[str]) -> tuple[int, int]:
-    """How many words two sentences share at their start, and how many of the rest at their end.
-
-    >>> differing_span(("eu", "tenho", "um", "gato"), ("eu", "possuo", "um", "gato"))
-    (1, 2)
-    """
-    shortest, head, tail = min(len(old), len(new)), 0, 0
-    while head < shortest and old[head] == new[head]:
-        head += 1
-    while tail < shortest - head and old[-1 - tail] == new[-1 - tail]:
-        tail += 1
-    return head, tail
-
-
 def words_of(text: str) -> Words:
     return tuple(answer_key(text).split())
 
@@ -73,7 +60,7 @@ def find_changes(words: Words, lattice: Lattice) -> list[Change]:
         changed = tuple(key.split())
         if not changed or changed == words:
             continue
-        start, tail = differing_span(words, changed)
+        start, tail = shared_ends(words, changed)
         end = len(words) - tail
         old, new, offers = words[start:end], changed[start : len(changed) - tail], (choice, *choice.also)
         changes.append(Change(choice, offers, key, old, new, start, end, edged[start], edged[end + 1]))

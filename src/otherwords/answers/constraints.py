@@ -13,6 +13,7 @@ from rapidfuzz.distance import Indel
 
 from otherwords.answers.cells import without_notes
 from otherwords.answers.changes import UNLABELLED, Change, Words, words_of
+from otherwords.answers.keys import keeps_words
 from otherwords.answers.rows import CourseRow
 from otherwords.answers.seeds import Seed
 from otherwords.answers.variation import Lattice, Pack, Substitution, load_pack
@@ -39,10 +40,6 @@ class Constraints:
         self.prompt_words = words_of(self.prompt)
         self._without = row.without | row.settled.intersection(rules.pack.kinds)
         self._wrong = set(map(words_of, row.wrong))
-        # With several references, each may have its own share of the pinned words.
-        pins = [_spaced(phrase) for phrase in row.keep]
-        shares = [[pin for pin in pins if pin in _spaced(text)] for text in row.references]
-        self._pins = [share for share in shares if share] or [pins]
 
     def lattice(self, text: str, borrowed: Sequence[Substitution] = ()) -> Lattice:
         return self.rules.pack.lattice(self.prompt, text, self._row.keep, self._without, borrowed)
@@ -52,7 +49,7 @@ class Constraints:
 
     def fits(self, text: str) -> bool:
         """Whether a proposed sentence has the pinned words and is of the right variety."""
-        pinned = any(all(pin in _spaced(text) for pin in pins) for pins in self._pins)
+        pinned = not self._row.keep or keeps_words(text, self._row.keep, self._row.references)
         return pinned and not self.rules.pack.wrong_variety(text)
 
     def allowed_proposals(self, seeds: Sequence[Seed]) -> list[bool]:
@@ -96,10 +93,6 @@ class Constraints:
             for choice in self.rules.every_variety.lattice(self.prompt, text).choices
             if choice.kind in self._without - UNLABELLED or (variety and choice.variety not in ("", variety))
         ]
-
-
-def _spaced(text: str) -> str:
-    return f" {' '.join(words_of(text)).replace('-', ' ')} "
 
 
 def _leads(start: Words, steps: Sequence[Words], goal: Words) -> bool:

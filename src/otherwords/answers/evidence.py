@@ -41,6 +41,7 @@ class Evidence:
         judges = advice.judges if len(prompt) <= _LONGEST_JUDGED else ()
         self._judges = [[judge for judge in judges if judge.role == role] for role in ROLES]
         self._present = np.array([bool(each) for each in self._judges])
+        self._effects: dict[tuple[Words, Words, str], Floats] = {}
 
     def scores(self, texts: Sequence[str]) -> Floats:
         """(texts, roles): the mean score of the judges in each role, or 0."""
@@ -51,9 +52,16 @@ class Evidence:
         return found
 
     def effects(self, text: str, changes: Sequence[Change]) -> Floats:
-        """(changes, roles): what each change adds to the scores of `text`."""
-        scores = self.scores([text, *(change.choice.text for change in changes)])
-        return scores[1:] - scores[0]
+        """(changes, roles): what each change adds to the scores of `text`.
+
+        Seeds share most of their changes, so a change is judged only in the first seed that has it.
+        """
+        places = [(change.old, change.new, "" if change.old else change.right) for change in changes]
+        new = [at for at, place in enumerate(places) if place not in self._effects]
+        scores = self.scores([text, *(changes[at].choice.text for at in new)])
+        exact = dict(zip(new, scores[1:] - scores[0], strict=True))
+        self._effects.update((places[at], effect) for at, effect in exact.items())
+        return np.array([exact.get(at, self._effects[place]) for at, place in enumerate(places)])
 
     def borrowed(self, text: str) -> tuple[Substitution, ...]:
         return borrow(text, self._lenders) if self.advice.borrowing else ()
@@ -116,8 +124,7 @@ class Evidence:
         old, new = (list[Gram](pairwise((change.left, *w, change.right))) for w in (change.old, change.new))
         gone = [word for word in change.old if word not in change.new]
         come = [word for word in change.new if word not in change.old]
-        figures = (*self._backing_of(come or new), *self._backing_of(new))
-        figures += (*self._backing_of(gone or old), *self._backing_of(old))
+        figures = [x for wanted in (come or new, new, gone or old, old) for x in self._backing_of(wanted)]
         paraphrased = [min(system.grams[gram] for gram in new) for system in self._paraphrasers]
         return (
             *np.log(_FLOOR + np.array(figures) * bool(self._systems)).tolist(),

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from otherwords import progress
 from otherwords.answers.forest import Floats
 from otherwords.errors import InputError
 from otherwords.translator import Translator
@@ -35,13 +36,18 @@ class Judge:
         self.role, self._scorer = role, scorer
         self._scores: dict[tuple[str, str], float] = {}
 
+    def fresh(self) -> "Judge":
+        """The same judge with nothing remembered. An 8-bit model's scores vary a little with the batch."""
+        return Judge(self.role, self._scorer)
+
     def score(self, prompt: str, texts: Sequence[str]) -> Floats:
         if len(self._scores) > _MOST_REMEMBERED:
             self._scores = {}
         scores = self._scores
         if new := [text for text in dict.fromkeys(texts) if (prompt, text) not in scores]:
             try:
-                found = self._scorer(prompt, [styled_like(prompt, text) for text in new])
+                with progress.hidden():
+                    found = self._scorer(prompt, [styled_like(prompt, text) for text in new])
             except InputError:  # too long for the model, which then favours none of them
                 return np.zeros(len(texts))
             for text, score in zip(new, found, strict=True):

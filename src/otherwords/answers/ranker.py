@@ -5,7 +5,7 @@ systems propose, and a last pair turns each pooled candidate into a calibrated c
 models are consulted, corrections that read their evidence are added to each forest.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -42,6 +42,17 @@ class Forests(NamedTuple):
     def plus(self, other: "Forests") -> "Forests":
         return Forests(*(own + more for own, more in zip(self, other, strict=True)))
 
+    def correctable(self) -> "Forests":
+        """What corrections are added to. They make the last step afresh, since its inputs differ too much."""
+        return self._replace(confidence=Forest(), weight=Forest())
+
+
+class Margins(NamedTuple):
+    """What is added to `accept_from` when the corrections apply."""
+
+    with_reference: float = 0.0
+    without_reference: float = 0.0
+
 
 @dataclass(frozen=True)
 class Ranker:
@@ -56,10 +67,11 @@ class Ranker:
     variety: str = ""  # of the sets that the hit rates were counted in
     corrections: Forests | None = None  # without them, models only propose sentences
     borrowed_rates: HitRates = field(default_factory=HitRates.empty)
+    margins: Margins = field(default_factory=Margins)
 
     @cached_property
     def informed(self) -> Forests:
-        return self.forests.plus(self.corrections or Forests())
+        return self.forests.correctable().plus(self.corrections or Forests())
 
     def is_for(self, source: str, target: str) -> bool:
         return all(
@@ -72,6 +84,7 @@ class Ranker:
         _save_rates(self.hit_rates, writer, "")
         writer.manifest["forests"] = save_forests(self.forests, writer, "")
         if self.corrections:
+            writer.manifest["margins"] = self.margins._asdict()
             _save_rates(self.borrowed_rates, writer, _BORROWED)
             writer.manifest["corrections"] = save_forests(self.corrections, writer, _CORRECTION)
 
@@ -91,6 +104,7 @@ class Ranker:
                 manifest.get("variety", ""),
                 load_forests(manifest["corrections"], folder, _CORRECTION) if corrected else None,
                 _load_rates(folder, _BORROWED) if corrected else HitRates.empty(),
+                Margins(**manifest.get("margins", {})),
             )
         except (KeyError, TypeError, AttributeError) as error:
             raise ModelError(f"has a damaged {MANIFEST} ({error}). Copy or train it again.", path) from None
@@ -131,4 +145,5 @@ def shipped_ranker(source: str, target: str) -> Ranker:
     ranker = Ranker.load(SHIPPED)
     if ranker.is_for(source, target):
         return ranker
-    return Ranker(source, target, forests=ranker.forests, corrections=ranker.corrections)
+    rates: dict[str, Any] = {"hit_rates": HitRates.empty(), "borrowed_rates": HitRates.empty()}
+    return replace(ranker, source=source, target=target, accept_from=NEVER, variety="", **rates)

@@ -66,6 +66,11 @@ def score_candidates(features: Features, forests: Forests, is_reference: NDArray
     )
 
 
+def predict_changes(features: Features, confidence: Forest, ratio: Forest) -> tuple[Floats, Floats]:
+    odds = change_confidence_start(features) + confidence.predict(features)
+    return sigmoid(odds), change_ratio_start(features) + ratio.predict(features)
+
+
 def shares_of(trust: Floats) -> Floats:
     """How the weight is split among seeds."""
     return trust**2 / max((trust**2).sum(), 1e-12)
@@ -157,12 +162,7 @@ class Search:
     def _predict(self, seed: Seed, changes: list[Change]) -> tuple[Floats, Floats]:
         """Each change's confidence and log weight ratio."""
         features = self._describe(seed, changes, self.hit_rates)
-        return self._apply(features, self.forests.change_confidence, self.forests.change_ratio)
+        return predict_changes(features, self.forests.change_confidence, self.forests.change_ratio)
 
     def _describe(self, seed: Seed, changes: list[Change], rates: HitRates) -> Features:
         return change_features(changes, seed.words, self.constraints.prompt_words, rates)
-
-    @staticmethod
-    def _apply(features: Features, confidence: Forest, ratio: Forest) -> tuple[Floats, Floats]:
-        odds = change_confidence_start(features) + confidence.predict(features)
-        return sigmoid(odds), change_ratio_start(features) + ratio.predict(features)

@@ -41,7 +41,7 @@ def standing(confidence: Floats, features: Features) -> Floats:
     One system that states no probability may be of any quality, so its word alone is not enough. And when a
     system errs, all its variants err with it, so after the likeliest they must be surer.
     """
-    proposed = features["from_reference"] == 0
+    proposed = (features["from_reference"] == 0) | (features["borrowed"] > 0)
     lesser = confidence < min(_SURE_WITHOUT_A_REFERENCE, confidence.max())
     unsafe = proposed & (lesser | (features["vouched"] == 0))
     return np.where(unsafe | (features["needs_review"] > 0), 0, confidence)

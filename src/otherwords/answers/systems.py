@@ -1,7 +1,9 @@
 """Sorting `--model` values by what they are: a ranker, translators, paraphrasers and judges."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import chain, count
 from pathlib import Path
 
 from otherwords.answers.judges import Judge, judges_of, language_judge
@@ -19,6 +21,8 @@ BUILTIN = "builtin"
 N_BEST = 12
 
 _LANGUAGE_MODEL = "lm"
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -72,10 +76,13 @@ class Panel:
         pair = base_language(translator.source), base_language(translator.target)
         source, target = base_language(source), base_language(target)
         if pair == (source, target):
-            self.systems.append(System(name, translator, judges_of(translator)))
+            taken, names = {system.name for system in self.systems}, (f"{name} {n}" for n in count(2))
+            unique = next(each for each in chain([name], names) if each not in taken)
+            self.systems.append(System(unique, translator, judges_of(translator)))
         elif pair == (target, target):
             self.paraphrasers.append(System(name, translator))
         elif pair == (target, source) and (judges := judges_of(translator, reverse=True)):
+            log.info("%s translates from %s to %s, so it only scores answers.", name, target, source)
             self.outside_judges.extend(judges)
         else:
             raise InputError(
@@ -95,7 +102,10 @@ def _open_translator(model: Model, source: str, target: str, threads: int | None
         return getattr(model, "name", type(model).__name__), model
     from otherwords.models import kind_of, load
 
-    name = Path(model).resolve().name if Path(model).exists() else str(model)
+    folder = Path(model).resolve()
+    name = folder.name if folder.exists() else str(model)
+    if name == "model":  # as every stage of a recipe calls its own
+        name = f"{folder.parent.name}/{name}"
     if kind_of(model) == "hub":  # which may know many languages, and must be told the pair
         return name, load(model, source=source, target=target, threads=threads)
     return name, load(model, threads=threads)

@@ -23,7 +23,7 @@ class _Parts(NamedTuple):
         files = [listing for listing in consulted.listings if not listing.scored]
         advice = Advice(
             [judge for judge in whole.judges if judge.role in self.roles],
-            whole.paraphrases if self.paraphrases else (),
+            tuple(whole.paraphrases) if self.paraphrases else (),
             self.rules,
             self.borrowing,
         )

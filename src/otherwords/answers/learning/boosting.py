@@ -11,7 +11,10 @@ from numpy.typing import NDArray
 from otherwords.answers.forest import DEPTH, N_SPLITS, TREE, Features, Floats, Forest, matrix, sigmoid
 
 N_FOLDS = 3
+# A feature of training rows alone. Its effect is fitted, so that no other feature takes it up, then dropped.
+NUISANCE = "nuisance"
 _FEWEST_ROWS = 60  # in a leaf
+_FEWEST_TO_THIN = 50_000
 _RIDGE = 30.0
 _NEWTON_STEPS = 10
 _LONGEST_STEP = 0.5  # the root mean square change in predictions
@@ -40,6 +43,14 @@ class Rows:
         return Rows(
             features, self.start[wanted], self.label[wanted], self.importance[wanted], self.fold[wanted]
         )
+
+    def thinned(self) -> "Rows":
+        """A sample that keeps every important row, and stands for the rest without bias."""
+        if len(self.label) < _FEWEST_TO_THIN:
+            return self
+        chance = np.minimum(self.importance / max(np.quantile(self.importance, 0.8), 1e-9), 1)
+        kept = np.random.default_rng(0).random(len(chance)) < chance
+        return replace(self.take(kept), importance=self.importance[kept] / chance[kept])
 
     def after(self, forest: Forest) -> "Rows":
         """These rows, with what `forest` predicts counted into their start."""
@@ -75,7 +86,10 @@ def cross_fit(rows: Rows, goal: Goal, base: Forest, threads: int) -> tuple[Fores
     if np.bincount(rows.fold, minlength=N_FOLDS).min() < _FEWEST_ROWS:
         return base, [base] * N_FOLDS
     rows = replace(rows.after(base), importance=rows.importance / rows.importance.mean())
-    names, settings = tuple(rows.features), _settings(goal, tuple(rows.features), threads)
+    names = tuple(name for name in rows.features if name != NUISANCE)
+    settings = _settings(goal, names, threads)
+    if NUISANCE in rows.features:
+        goal = goal._replace(linear=(*goal.linear, NUISANCE))
     data = lightgbm.Dataset(
         matrix(rows.features, names), rows.label, weight=rows.importance, params=settings
     ).construct()
@@ -94,8 +108,14 @@ def cross_fit(rows: Rows, goal: Goal, base: Forest, threads: int) -> tuple[Fores
     n_trees = 1 + int(np.mean(losses, axis=0).argmin())
     linear = _fit_linear(rows, goal)
     trials.append((linear, lightgbm.train(settings, data.set_init_score(rows.after(linear).start), n_trees)))
-    *held_out, final = [base + linear + to_forest(booster, names, n_trees) for linear, booster in trials]
+    *held_out, final = [
+        base + _without_nuisance(linear) + to_forest(booster, names, n_trees) for linear, booster in trials
+    ]
     return final, held_out
+
+
+def _without_nuisance(linear: Forest) -> Forest:
+    return replace(linear, slopes={name: x for name, x in linear.slopes.items() if name != NUISANCE})
 
 
 def _settings(goal: Goal, names: tuple[str, ...], threads: int) -> dict[str, Any]:

@@ -22,7 +22,8 @@ T = TypeVar("T")
 
 HEAVIEST = "the heaviest answer"
 HEAVIEST_ADVISED = "the heaviest answer and all models"
-ALL_MODELS = "all models"
+ALL_MODELS, FIRST_MODEL = "all models", "the first model"
+USUAL = HEAVIEST, HEAVIEST_ADVISED, ALL_MODELS, FIRST_MODEL
 _KEPT = 0.6  # the chance that rules, or borrowing, stay on when parts are left out
 _FILE_PRECISION = 0.75
 _FILE_LENGTHS = (1, 1, 1, 2, 5, 10)
@@ -75,6 +76,8 @@ class Simulator:
             return [*usual, Episode("a file and models", [], [self._file()], _all(panel))]
         everything = _all(panel, heard.of_translation)
         usual.append(Episode(ALL_MODELS, [], heard.translations, everything))
+        if len(panel.systems) > 1:
+            usual.append(Episode(FIRST_MODEL, [], heard.translations[:1], Advice(panel.systems[0].judges)))
         at = int(self._rng.integers(len(panel.systems)))
         one, own = heard.translations[at], Advice(panel.systems[at].judges)
         roles = self._any_of(ROLES, fewest=0)
@@ -82,14 +85,13 @@ class Simulator:
         some = Advice([judge for judge in panel.judges if judge.role in roles], (), rules, borrowing)
         drawn = references[int(self._rng.integers(len(references)))]
         alone = [
-            Episode(one.name, [], [one], own),
-            Episode(one.name, [], [one], own),
+            Episode("one model", [], [one], own),
             Episode("a file and models", [], [self._file(), *heard.translations], everything),
             Episode("parts of the models", [], self._any_of(heard.translations), some),
             Episode("an unknown translator", [], [self._disguised(one)], Advice()),
         ]
         referenced = [
-            Episode(f"a reference and {one.name}", [drawn], [one], own),
+            Episode("a reference and one model", [drawn], [one], own),
             Episode("a reference and judges", references[:1], [], own),
             Episode("a reference and parts of the models", [drawn], self._any_of(heard.translations), some),
         ]

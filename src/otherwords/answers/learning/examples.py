@@ -33,6 +33,7 @@ class Example:
     texts: tuple[str, ...]
     weights: dict[str, float]  # by key, in the order of `texts`; they sum to 1
     undecided: frozenset[str] = frozenset()
+    familiar: bool = False  # the pack was written with this set in view, so it misses less than usual
 
     @classmethod
     def of(

@@ -4,7 +4,6 @@ Each step's inputs come from forests fitted on the other folds. So no prompt is 
 seen it, and the last step's confidence is calibrated for new prompts.
 """
 
-import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -14,53 +13,22 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from otherwords.answers import candidates, change_features, evidence, search, seeds
+from otherwords.answers import candidates, change_features, search, seeds
 from otherwords.answers.advised_search import AdvisedSearch, seed_ratio_start
 from otherwords.answers.changes import words_of
 from otherwords.answers.forest import Features, Floats
 from otherwords.answers.keys import answer_key
-from otherwords.answers.learning.boosting import N_FOLDS, Goal, Rows, cross_fit
+from otherwords.answers.learning.boosting import N_FOLDS, NUISANCE, Rows, cross_fit
 from otherwords.answers.learning.cases import Case, judge_changes, shown
-from otherwords.answers.learning.episodes import HEAVIEST, HEAVIEST_ADVISED, Episode
+from otherwords.answers.learning.episodes import USUAL, Episode
+from otherwords.answers.learning.goals import ADVISED_GOALS, GOALS
 from otherwords.answers.learning.report import Outcome
 from otherwords.answers.ranker import Forests
 from otherwords.answers.selection import select, standing
 from otherwords.progress import step
 
-_GOALS = {
-    "change_confidence": Goal("binary", change_features.LINEAR, change_features.RISING, most_trees=180),
-    "change_ratio": Goal("l2", change_features.LINEAR, change_features.RISING, most_trees=60),
-    "seed_confidence": Goal("binary", seeds.LINEAR, seeds.RISING, most_trees=200),
-    "confidence": Goal("binary", candidates.LINEAR_CONFIDENCE, candidates.RISING_CONFIDENCE, most_trees=60),
-    "weight": Goal("gamma", candidates.LINEAR_WEIGHT, candidates.RISING_WEIGHT, most_trees=50),
-}
-_CHANGE_LINEAR = (*evidence.LINEAR_CHANGE, "pair_odds", "rule_odds", "prior_odds")
-_BORROWED_LINEAR = (*evidence.LINEAR_CHANGE, *change_features.LINEAR)
-_CHANGE_RISING = evidence.RISING_CHANGE | change_features.RISING
-
-
-_REACH = "reached_odds", "reached_ratio", "unreached"
-_POOLED = "pooled_gap", "beside_reference"
-
-
-def _advised(name: str, more: tuple[str, ...], most_trees: int) -> Goal:
-    goal = _GOALS[name]
-    linear = *goal.linear, *evidence.LINEAR_SENTENCE, *more
-    return Goal(goal.objective, linear, {*goal.rising, *evidence.RISING_SENTENCE}, most_trees)
-
-
-_ADVISED_GOALS = {
-    "change_confidence": Goal("binary", _CHANGE_LINEAR, _CHANGE_RISING, most_trees=60),
-    "change_ratio": Goal("l2", _CHANGE_LINEAR, _CHANGE_RISING, most_trees=60),
-    "borrowed_confidence": Goal("binary", _BORROWED_LINEAR, _CHANGE_RISING, most_trees=150),
-    "borrowed_ratio": Goal("l2", _BORROWED_LINEAR, _CHANGE_RISING, most_trees=60),
-    "seed_confidence": _advised("seed_confidence", _REACH, most_trees=100),
-    "seed_ratio": _advised("seed_confidence", _REACH, most_trees=60)._replace(objective="l2"),
-    "confidence": _advised("confidence", _POOLED, most_trees=80),
-    "weight": _advised("weight", _POOLED, most_trees=60),
-}
 _RARE_SEED_IMPORTANCE = 0.5
-_HEAVIEST_IMPORTANCE = 3  # an author's own translation is most often the commonest one
+_USUAL_IMPORTANCE = 3  # an author's own translation is most often the commonest one
 
 
 class _Pool(NamedTuple):
@@ -81,7 +49,7 @@ class Fitting:
 
     def __init__(self, cases: Sequence[Case], base: Forests, threads: int, under: Sequence[Forests] = ()):
         self._cases, self._threads = cases, threads
-        self._under, self._goals = (under, _ADVISED_GOALS) if under else ([Forests()] * N_FOLDS, _GOALS)
+        self._under, self._goals = (under, ADVISED_GOALS) if under else ([Forests()] * N_FOLDS, GOALS)
         self.final, self.held_out = base, [base] * N_FOLDS
 
     def fit_changes(self) -> None:
@@ -106,7 +74,7 @@ class Fitting:
         """Fit the last step, and return how each kind of episode fares on held-out folds."""
         cases, forests = shown(self._cases, "Describing candidates"), self._whole()
         pools = [pool for case in cases for pool in _pools(case, forests[_fold(case)])]
-        self._extend("confidence", [pool.confidence for pool in pools])
+        self._extend("confidence", [pool.confidence for pool in pools], thin=True)
         self._extend("weight", [pool.weight for pool in pools])
         outcomes, forests = defaultdict(list), self._whole()
         for name, _, rows, known, is_reference in pools:
@@ -125,11 +93,12 @@ class Fitting:
     def _whole(self) -> list[Forests]:
         return list(map(Forests.plus, self._under, self.held_out))
 
-    def _extend(self, name: str, parts: list[Rows]) -> None:
+    def _extend(self, name: str, parts: list[Rows], *, thin: bool = False) -> None:
         if not parts:
             return
         with step("Fitting the ranker"):
-            rows = Rows.join(parts).after_each([getattr(forests, name) for forests in self._under])
+            rows = Rows.join(parts).thinned() if thin else Rows.join(parts)
+            rows = rows.after_each([getattr(forests, name) for forests in self._under])
             final, held_out = cross_fit(rows, self._goals[name], getattr(self.final, name), self._threads)
         self.final = self.final._replace(**{name: final})
         self.held_out = [
@@ -161,6 +130,8 @@ def _change_rows(case: Case) -> Iterator[tuple[str, Rows]]:
         every = change_features.change_features(changes, words_of(text), example.prompt_words, rates)
         if advice:
             every = {**every, **advice.change_features(text, changes, advice.effects(text, changes))}
+        if borrowed:
+            every = _with_nuisance(case, every, np.ones(len(changes)))
         features = {feature: column[fresh] for feature, column in every.items()}
         known, right, log_ratio = judge_changes(example, text, [changes[at] for at in fresh])
         importance = 1 if text == example.texts[0] else _RARE_SEED_IMPORTANCE
@@ -186,7 +157,7 @@ def _advised_seed_rows(case: Case, forests: Forests) -> Iterator[tuple[str, Rows
         _, proposed, features = finder.proposals(references, listings)
         if not proposed:
             continue
-        rows, weight = _judge_seeds(case, proposed, features)
+        rows, weight = _judge_seeds(case, proposed, _with_nuisance(case, features, features["unreached"]))
         yield "seed_confidence", rows
         anchor = max(case.example.judge([*map(answer_key, references)])[0], default=weight.max())
         ratio = np.log(np.where(weight > 0, weight / (anchor or 1), 1))
@@ -214,13 +185,25 @@ def _pools(case: Case, forests: Forests) -> Iterator[_Pool]:
             continue
         weight, known = case.example.judge([candidate.key for candidate in found])
         is_reference = np.array([candidate.is_reference for candidate in found])
-        importance = known * (_HEAVIEST_IMPORTANCE if name in (HEAVIEST, HEAVIEST_ADVISED) else 1)
+        importance = known * _stakes(features) * (_USUAL_IMPORTANCE if name in USUAL else 1)
         start = candidates.confidence_start(features)
+        if "beyond_rules" in features:
+            features = _with_nuisance(case, features, features["beyond_rules"])
         rows = _rows(case, features, start, np.sign(weight), importance * ~is_reference)
-        weights = replace(
-            rows,
-            start=search.weight_start(features),
-            label=weight,
-            importance=importance * (weight > 0) / math.sqrt(len(found)),
-        )
+        start = search.weight_start(features)
+        weights = replace(rows, start=start, label=weight, importance=importance * (weight > 0))
         yield _Pool(name, rows, weights, known > 0, is_reference)
+
+
+def _stakes(features: Features) -> Floats:
+    """About how far each candidate can move its prompt's F1, by recall and by precision, if it is in play.
+
+    Counting candidates alike would fit the long tails of large sets, which no choice turns on.
+    """
+    in_play = np.minimum(3 * features["confidence"] / features["best_confidence"], 1)
+    return in_play * (np.minimum(np.exp(features["log_mass"]), 0.5) + np.exp(-features["log_expected_right"]))
+
+
+def _with_nuisance(case: Case, features: Features, beyond_rules: Floats) -> Features:
+    """In a familiar set, what the pack does not reach is wrong more often than in a new one."""
+    return {**features, NUISANCE: beyond_rules * case.example.familiar}

@@ -9,9 +9,10 @@ from collections.abc import Container, Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from otherwords.answers.changes import MINED, Words, differing_span, words_of
+from otherwords.answers.changes import MINED, Words, words_of
 from otherwords.answers.learning.examples import N_GROUPS, Example
 from otherwords.answers.variation import Substitution
+from otherwords.answers.variation.substitutions import shared_ends
 from otherwords.progress import step
 
 Edit = tuple[Words, Words]
@@ -107,7 +108,7 @@ def _patterns(seed: Words) -> Iterator[Words]:
 
 def _edits(seed: Words, other: Words, right: Container[Words]) -> Iterator[Edit]:
     """The rules that turn `seed` into `other` in one step. Both begin with ^ and end with $."""
-    start, tail = differing_span(seed, other)
+    start, tail = shared_ends(seed, other)
     end = len(seed) - tail
     old, new = seed[start:end], other[start : len(other) - tail]
     if old == new or max(len(old), len(new)) > _MOST_WORDS or any(ANY in word for word in old + new):
@@ -135,7 +136,7 @@ def _is_two_edits(head: Words, old: Words, new: Words, tail: Words, right: Conta
 
 def _endings(old: str, new: str) -> Iterator[Edit]:
     """The change of ending, bare and with the last letter of the stem."""
-    stem = differing_span(old, new)[0]
+    stem = shared_ends(old, new)[0]
     for cut in (stem, stem - 1):
         if cut > 0 and 0 < len(old) - cut <= _LONGEST_ENDING and cut < len(new):
             yield (ANY + old[cut:],), (ANY + new[cut:],)
@@ -143,7 +144,7 @@ def _endings(old: str, new: str) -> Iterator[Edit]:
 
 def _stems(old: str, new: str) -> Iterator[Edit]:
     """The change of stem, under any ending; or the loss of a prefix."""
-    ending = differing_span(old[::-1], new[::-1])[0]
+    ending = shared_ends(old[::-1], new[::-1])[0]
     before, after = old[: len(old) - ending], new[: len(new) - ending]
     if not after:
         yield (before + ANY,), (ANY,)

@@ -10,8 +10,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby, permutations
 
-from otherwords.answers.changes import PARAPHRASE, differing_span, words_of
+from otherwords.answers.changes import PARAPHRASE, words_of
 from otherwords.answers.variation import Substitution
+from otherwords.answers.variation.substitutions import shared_ends
 from otherwords.errors import InputError
 from otherwords.files.lines import StrPath, read_lines
 
@@ -42,7 +43,7 @@ def pivot_rules(model: StrPath, source: str, target: str) -> list[Substitution]:
             and min(entry.logps[1], entry.logps[3]) > _LEAST_LEXICAL_LOGP
         ]
         for (p_old, old), (p_new, new) in permutations(heapq.nlargest(_MOST_TRANSLATIONS, options), 2):
-            if differing_span(old, new) == (0, 0):  # else a shorter phrase has this rule, or it is noise
+            if shared_ends(old, new) == (0, 0):  # else a shorter phrase has this rule, or it is noise
                 priors[" ".join(old), " ".join(new)][" ".join(pivot)] = math.sqrt(p_new * math.sqrt(p_old))
     # More pivots mean commoner words, and a paraphrase that is no accident of one alignment.
     best = heapq.nlargest(MOST_RULES, priors.items(), key=lambda item: sum(item[1].values()))

@@ -43,6 +43,7 @@ def train_answers(
     unseen: StrPath | None = None,
     pivots: Sequence[StrPath] = (),
     thesauri: Sequence[StrPath] = (),
+    mining: bool = True,
     licence: str | None = None,
     threads: int | None = None,
 ) -> dict[str, Figures]:
@@ -50,7 +51,8 @@ def train_answers(
 
     `models` are calibrated on the sets in `unseen`, or else on all, and must not have been trained on those.
     `pivots` has phrase models to draw paraphrases from, which must have seen none of the sets. The sets in
-    `dev` are left out of training, and scored. A killed run resumes when the same call is made again.
+    `dev` are left out of training, and scored. Without `mining`, no rule is learned from the sets.
+    A killed run resumes when the same call is made again.
     """
     source, target = language_tag(source), language_tag(target)
     folders = [model for model in models if isinstance(model, str | Path)]
@@ -59,15 +61,15 @@ def train_answers(
     check_replaceable(output)
     for folder in folders:
         _refuse_if_trained_on([unseen] if unseen else inputs, folder, "or give it other sets with --unseen")
-    for folder in pivots:
-        _refuse_if_trained_on(inputs, folder, "or leave it out")
+    for pivot in pivots:
+        _refuse_if_trained_on(inputs, pivot, "or leave it out")
     examples, held_out = _read(inputs, dev, source, target)
     panel = Panel.open(models, source, target, threads)
     new = {example.prompt_words for example in read_examples([unseen], source, target)} if unseen else None
     sentences = [text for example in examples for text in example.seeds]
     paraphrases = [rule for path in pivots for rule in pivot_rules(path, source, target)]
     paraphrases += [rule for path in thesauri for rule in thesaurus_rules(path, sentences)]
-    mined = mine_rules(examples)
+    mined = mine_rules(examples if mining else [])
     about = {"data": [Path(path).name for path in (*inputs, *pivots, *thesauri)], "licence": licence}
     work = Path(output).absolute().with_name(f".{Path(output).absolute().name}.unfinished")
     with write_model(output, KIND, FORMAT_VERSION, **about) as writer:
@@ -75,8 +77,12 @@ def train_answers(
         rules = Rules(base_language(target), learned=writer.file(RULES_FILE))
         calibrating = [example for example in examples if new is None or example.prompt_words in new]
         material = Material(examples, rules, panel, calibrating, mined.unsupported)
-        ranker, figures = fit_ranker(material, _starting_point(source, target, len(examples)), work, threads)
+        base = _starting_point(source, target, len(examples), has_models=bool(panel))
+        ranker, figures, idle = fit_ranker(material, base, work, threads)
         ranker.save(writer)
+        mined = mined._replace(rules=[rule for rule in mined.rules if rule.rule not in idle])
+        paraphrases = [rule for rule in paraphrases if rule.rule not in idle]
+        _write_rules(writer.file(RULES_FILE), mined, paraphrases, target)
         writer.manifest["cross_validated"] = {name: each._asdict() for name, each in figures.items()}
     shutil.rmtree(work, ignore_errors=True)
     log.info(
@@ -126,12 +132,14 @@ def _write_rules(path: Path, mined: MinedRules, paraphrases: list[Substitution],
         stream.writelines(f"{move.statement()}\n" for move in mined.moves)
 
 
-def _starting_point(source: str, target: str, n_sets: int) -> Ranker:
+def _starting_point(source: str, target: str, n_sets: int, has_models: bool) -> Ranker:
     """The package's later steps hold for any language and know about translators, so they are always kept."""
     shipped = shipped_ranker(source, target)
     variety = target if target != base_language(target) else shipped.variety
     if n_sets < FEW_SETS:
         return shipped
+    if has_models:
+        shipped = replace(shipped, borrowed_rates=HitRates.empty())
     empty = Forests()
     forests = shipped.forests._replace(
         change_confidence=empty.change_confidence, change_ratio=empty.change_ratio

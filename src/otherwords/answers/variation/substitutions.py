@@ -1,7 +1,7 @@
 """Literal substitutions, which need no grammar: the rules that training learns, in any language."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TextIO
 
@@ -159,7 +159,7 @@ class Substitutions:
         return (Word(names.get(form, form)) for form in forms)
 
 
-def shared_ends(old: list[str], new: list[str]) -> tuple[int, int]:
+def shared_ends(old: Sequence[str], new: Sequence[str]) -> tuple[int, int]:
     """How many words two lists share at the start and then at the end.
 
     >>> shared_ends(["a", "b", "c"], ["a", "c"])

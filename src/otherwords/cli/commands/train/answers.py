@@ -45,6 +45,9 @@ def answers(
         list[str] | None,
         repeatable("--thesaurus", "FILE", "A word and its synonyms on each line, with tabs between."),
     ] = None,
+    mining: Annotated[
+        bool, typer.Option(help="Learn rules from the sets. Without that, only the ranker is fitted.")
+    ] = True,
     licence: Annotated[
         str | None, typer.Option(metavar="TEXT", help="The data's licence, for model.json.")
     ] = None,
@@ -72,6 +75,7 @@ def answers(
         unseen=unseen,
         pivots=pivots or (),
         thesauri=thesauri or (),
+        mining=mining,
         licence=licence,
         threads=threads,
     )
