@@ -57,7 +57,7 @@ def _after(
             continue
         if token.key in parts[index].allowed and (token.kind == "name" or token.key not in said):
             yield _Reading(index, said | {token.key}, early)
-        if token.key in parts[index].early and (is_modifier or token.kind == "literal"):
+        if token.key in parts[index].early and (is_modifier or (token.kind == "literal" and not said)):
             yield _Reading(index, said, early | {token.key})
 
 
@@ -71,6 +71,8 @@ def _may_link(link: str, old: Part, new: Part, token: Token) -> bool:
         )
     if old is new:
         return link not in LISTING or old.has_value
+    if token.kind == "literal" and new.link == "of" and old.needed and not link:
+        return False  # the port Tern is not the port of Tern
     if new.link in LISTING:
         return link != "of"
     return link != "and" or old.has_value or not new.link

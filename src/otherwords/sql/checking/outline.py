@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from otherwords.sql.checking.evidence import Evidence
 from otherwords.sql.checking.tokens import ABOUT_EXTENT, LISTING, Token, joined, keys_in, name_key, value_key
@@ -48,6 +49,8 @@ class Vocabulary:
         self.columns = {
             column: self._of_column(column) for column in evidence.of_type(Column) if column.key != "*"
         }
+        nouns = [table_noun(source, self._glossary).one.lower().split() for source in sources]
+        self.compounds = {(name_key(a), name_key(b)) for noun in nouns for a, b in pairwise(noun)}
         self.telling = self._telling(sources)
         self.compared: dict[str, list[Column]] = {}
         for condition in evidence.filters:
@@ -112,9 +115,9 @@ def _name_by_value(before: Part, part: Part, keys: set[str], vocabulary: Vocabul
     """`the author of the book with title Emma` may be `the author of Emma`."""
     is_table = before.link == "of" and before.needed.keys() <= vocabulary.tables
     names = {key for key in keys if key[0] != "="}
-    if is_table and names and names <= LABELS | before.needed.keys() | {name_key("id")}:
-        if names & LABELS - {name_key("code")} or before.needed.keys() <= names:
-            before.needed.clear()
+    is_identified = names & LABELS - {name_key("code")} or before.needed.keys() <= names
+    if is_table and is_identified and names <= LABELS | before.needed.keys() | {name_key("id")}:
+        before.needed.clear()
 
 
 def _parts(tokens: list[Token]) -> Iterator[Part]:

@@ -17,12 +17,14 @@ _HIGHEST, _LOWEST = (
     "(?:lowest|smallest|minimum|min|least|fewest)",
 )
 _AMOUNT = "(?:_(?:number|count)_of|(?:(?<=most)|(?<=least))_amount_of)?"
+_LETTER = r"""_(?:the_)?letter(?=_["']?[¤\w](?![¤\w]))"""
 _SORTED = "(?:(?:sorted|ordered|listed|arranged)_)?(?:in_(?:the_|an?_)?)?"
 
 # Each has its wordings. The first that matches wins.
 _OPERATIONS = {
     "": r"""(?:shown|listed|table|are)_(?:below|above) in_total as_follows (?<!or_)equal_to(?!_or)
-        (?:table|list)_(?:(?:that|which)_)?contain(?:s|ing) (?:belong(?:s|ing)?|correspond(?:s|ing)?|according|related)_to""",
+        (?:table|list)_(?:(?:that|which)_)?contain(?:s|ing)
+        (?:belong(?:s|ing)?|correspond(?:s|ing)?|according|related)_to""",
     "and": "along_with together_with as_well_as",
     "cut": r"""(?:the_)?first_(?:¤+_)?of_¤+(?:_rows|_results)? (?:the_)?first_¤+_(?:rows|results)
         cut_off(?:_after_the_first(?:_¤+)?_rows?;_there_are_more|;_no_rows_are_shown) ¤+_rows?,_not_shown""",
@@ -61,9 +63,9 @@ _OPERATIONS = {
     "found": "finds? found",
     "name": "named called",
     "title": "titled entitled",
-    "contain": "contain(?:s|ing)?(?:_(?:the_)?(?:letter|word|substring))?",
-    "start": "(?:start|begin)(?:s|n?ing)?_with(?:_the_letter)?",
-    "end": "end(?:s|ing)?_with(?:_the_letter)?",
+    "contain": f"contain(?:s|ing)?(?:_the_substring|{_LETTER})?",
+    "start": f"(?:start|begin)(?:s|n?ing)?_with(?:{_LETTER})?",
+    "end": f"end(?:s|ing)?_with(?:{_LETTER})?",
 }
 _KEYS = list(_OPERATIONS)
 _TOKEN = re.compile(
@@ -83,7 +85,7 @@ _IDLE = """a an the about is are was were be been being do does did there here t
     them their his her 's all any either also such list lists listed table result results query show shows
     shown showing display displays displayed following below corresponding respective respectively
     associated belong belongs located record records entry entries row rows value values data database
-    according we our us you your i me see can sure ok okay hello hi letter present presented related
+    according we our us you your i me see can sure ok okay hello hi present presented related
     exactly"""
 _EMPTY_WORDS = dict.fromkeys(_LINKS.split(), "link") | dict.fromkeys(_IDLE.split(), "idle")
 

@@ -10,6 +10,7 @@ from otherwords.sql.wording.english import capitalised
 from otherwords.sql.wording.voice import MARK, Mention
 
 _SENTENCE_END = re.compile(r"(?<=\.) (?=[A-Z])")
+_NO_PLACE_FOR_SOME = re.compile(r"\b(an?|each|every|distinct|different) $|\b(with|whose|who|have|has)\b")
 _LISTING = re.compile(r"(Here are|These are|.{,30}? (?:list of|shows)) (?:the )?(?=[a-z]+s\b)")
 
 
@@ -33,7 +34,9 @@ def _with_some(draft: Draft, grammar: Draft) -> Iterator[Draft]:
     """With `some` before the word that has it in the grammar's wording, or before all that is listed."""
     if found := re.search(r"\bsome (?:of the )?(\w+)", grammar.lead):
         word = rf"\b(?:the |any )?(?={re.escape(found[1])}\b)"
-        if (lead := re.sub(word, "some ", draft.lead, count=1, flags=re.I)) != draft.lead:
+        place = re.search(word, draft.lead, re.I)
+        if place and not _NO_PLACE_FOR_SOME.search(draft.lead[: place.start()]):
+            lead = f"{draft.lead[: place.start()]}some {draft.lead[place.end() :]}"
             yield replace(draft, lead=capitalised(lead) if draft.lead[0].isupper() else lead)
     if (listing := _LISTING.match(draft.lead)) and not re.search(r"\b(each|every|number)\b", draft.lead):
         for some in ("some ", "some of the "):

@@ -6,6 +6,7 @@ from pathlib import Path
 from otherwords.files.lines import StrPath
 from otherwords.files.model_folder import MANIFEST, open_model, read_manifest
 from otherwords.neural.hub.codec import HubCodec
+from otherwords.neural.hub.folder import check_tokeniser
 from otherwords.neural.int8 import Int8Engine, Tokens
 from otherwords.sql.description import Draft
 from otherwords.sql.drafting import Wordings
@@ -22,10 +23,8 @@ class ResponseModel:
 
     def __init__(self, path: StrPath, threads: int | None = None):
         folder = open_model(path, KIND, VERSION)
-        folder.require(
-            house=lambda house: HouseStyle(**house).is_valid(),
-            tokeniser=lambda named: named["end"] and named["unknown"] and folder.file(named["source"]),
-        )
+        folder.require(house=lambda house: HouseStyle(**house).is_valid())
+        check_tokeniser(folder)
         self.house = HouseStyle(**folder.manifest["house"])
         self.style = self.house.style
         tokeniser = folder.manifest["tokeniser"]
@@ -44,7 +43,7 @@ class ResponseModel:
     def reword(self, wordings: Wordings, style: str) -> Draft | None:
         """The best of its wordings that pass a strict check in `style`, if any does."""
         prompt = prompt_for(wordings, self.style)
-        return prompt and choose(self.propose(prompt.text), prompt, wordings, style, self.house)
+        return choose(self.propose(prompt.text), prompt, wordings, style, self.house) if prompt else None
 
 
 def open_cached(path: StrPath) -> ResponseModel:
