@@ -19,7 +19,9 @@ VALUES = [GONE, None, -1, 1, 2.5, 8.0, 10**12, float("nan"), "x", [], [1], {}]
 ONLY_FOR_READERS = {"history", "data", "settings", "weights", "tuning"}
 
 
-@pytest.fixture(params=["lm-1", "phrase-1", "phrase-2", "neural-1", "hub-1"])
+@pytest.fixture(
+    params=["lm-1", "phrase-1", "phrase-2", "neural-1", "hub-1", "answers-1", "answers-2", "responses-1"]
+)
 def model(request, stored, tmp_path):
     return shutil.copytree(stored / request.param, tmp_path / request.param)
 
@@ -27,6 +29,12 @@ def model(request, stored, tmp_path):
 def use(model):
     if model.name == "lm-1":
         return open_lm(model).log10p("a")
+    if model.name.startswith("answers"):
+        return ow.answer_set(
+            "I zus the good fifox.", "Mi zuta fifo bon.", target="qaa", models=[model], language_check=False
+        )
+    if model.name.startswith("responses"):
+        return ow.describe("SELECT count(*) FROM pets", rows=[(2,)], model=model)
     return ow.load(model, threads=1).nbest(["I don't have a dog."], 2)
 
 
@@ -41,6 +49,13 @@ def test_a_cut_missing_or_swapped_file_is_named(model):
                     use(model)
         file.write_bytes(whole)
     assert use(model)
+
+
+def test_a_model_from_a_newer_release_is_refused(model):
+    manifest = json.loads((model / "model.json").read_text("utf-8"))
+    (model / "model.json").write_text(json.dumps(manifest | {"version": 99}))
+    with pytest.raises(ModelError, match=r"version 99.*Upgrade otherwords"):
+        use(model)
 
 
 def fields(manifest):

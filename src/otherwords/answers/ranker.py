@@ -17,7 +17,7 @@ from otherwords.answers.hit_rates import HitRates
 from otherwords.errors import ModelError
 from otherwords.files.lines import StrPath
 from otherwords.files.model_folder import MANIFEST, ModelFolder, ModelWriter, open_model
-from otherwords.text.languages import base_language
+from otherwords.text.languages import base_language, language_tag
 
 KIND = "answers"
 FORMAT_VERSION = 2  # version 1 had no corrections
@@ -91,6 +91,9 @@ class Ranker:
     @classmethod
     def load(cls, path: StrPath) -> "Ranker":
         folder = open_model(path, KIND, FORMAT_VERSION)
+        folder.require(
+            **{"from": language_tag, "to": language_tag}, accept_from=lambda least: float(least) >= 0
+        )
         manifest = folder.manifest
         try:
             corrected = "corrections" in manifest
