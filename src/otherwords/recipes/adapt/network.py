@@ -37,7 +37,10 @@ class Network(Stage):
         write_sets(
             job.folder / "sets.txt", prompts, [texts[:size] for texts in _paths(systems, prompts, weight)]
         )
-        series = {f"weight {each}": list(zip(_SIZES, curve, strict=True)) for each, curve in curves.items()}
+        series = {
+            f"weight {each}": list(zip(map(float, _SIZES), curve, strict=True))
+            for each, curve in curves.items()
+        }
         job.show(
             Text(text=f"The best system's votes count {weight} times, and a set has {size} paths."),
             Lines(caption="Tuning the confusion network", x="Paths", y="Weighted F1", series=series),

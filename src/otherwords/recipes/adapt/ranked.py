@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from otherwords.answers.builder import AnswerBuilder
+from otherwords.answers.learning.ablation import ablate
 from otherwords.answers.rows import CourseRow
 from otherwords.answers.sets import AnswerSet
 from otherwords.files.atomic import write_text
@@ -42,8 +43,6 @@ class Ranked(Stage):
             json.dump(by_step, stream, ensure_ascii=False)
 
     def _shard(self, prompts: list[_Prompt]) -> list[tuple[dict[str, Texts], Texts, Texts]]:
-        from otherwords.answers.learning.ablation import ablate
-
         models = [self.ranker, *self.panel.open(threads=1)]
         options: dict[str, Any] = {"source": self.source, "target": self.target, "threads": 1}
         steps = dict(ablate([CourseRow("", prompt) for prompt, _, _ in prompts], models, **options))

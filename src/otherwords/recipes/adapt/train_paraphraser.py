@@ -5,6 +5,7 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from otherwords.files.model_folder import read_manifest
+from otherwords.neural.extras import require_train_extra
 from otherwords.recipes.job import Job
 from otherwords.recipes.stage import Inputs, Language, Model, OptionalInputs, Stage
 from otherwords.recipes.stages.train_neural import NeuralSettings
@@ -37,6 +38,10 @@ class TrainParaphraser(Stage):
         return Settings(
             self.model, *limits, self.base, self.preset, self.settings.model_dump(exclude_none=True)
         )
+
+    def check_ready(self) -> None:
+        if self.model == "neural":
+            require_train_extra("training a neural paraphraser")
 
     def run(self, job: Job) -> None:
         train_paraphraser(

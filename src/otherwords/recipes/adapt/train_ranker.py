@@ -10,6 +10,7 @@ class TrainRanker(Stage):
     sets: Input
     unseen: Input
     panel: Panel
+    mining: bool = True  # learn rules from the sets, besides the pack's
     source: Language
     target: Language
 
@@ -23,5 +24,6 @@ class TrainRanker(Stage):
             target=self.target,
             unseen=self.unseen,
             models=self.panel.open(job.threads),
+            mining=self.mining,
             threads=job.threads,
         )

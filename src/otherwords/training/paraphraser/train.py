@@ -129,7 +129,7 @@ def _read(
         )
     # A word that only the table knows could otherwise never be left as it is.
     copies = list(dict.fromkeys([*copies, *(pair.source for pair in table)]))
-    counts = dict(zip(COUNTS, map(len, (variants, copies, table)), strict=True))
+    counts = dict(zip(COUNTS, (len(variants), len(copies), len(table)), strict=True))
     logger.info("Training on %s.", ", ".join(f"{n:,} {name.replace('_', ' ')}" for name, n in counts.items()))
     corpora = [*found.corpora, *({"name": Path(name).name, "form": "sentences"} for name in identity)]
     summary = {"corpora": corpora, **limits, **counts}
