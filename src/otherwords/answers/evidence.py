@@ -21,6 +21,7 @@ from otherwords.answers.variation import Substitution
 
 _LONGEST_JUDGED = 300  # characters of a prompt; the time to judge grows with its square
 _MOST_EFFECT = 15.0
+_USUAL_SCORES = np.array([8.0, 30.0, 30.0, 60.0])  # by role: how low a right sentence's score often is
 _FLOOR = 0.01  # of a gram's backing, so that its logarithm is finite
 
 
@@ -162,6 +163,7 @@ class Evidence:
         backing = np.array([self._backing_of(grams(words)) for words in sentences]) * bool(self._systems)
         return {
             **self._by_role("below_best", (scores - best).clip(-30), 0),
+            **self._by_role("total", np.tanh(scores / _USUAL_SCORES), 0),
             **self._by_role("per_word", scores / lengths),
             **self._by_role("best", np.tile(best / prompt_length, (len(sentences), 1))),
             **dict(zip(_BACKING, backing.T, strict=True)),
@@ -182,5 +184,5 @@ def _of_roles(*names: str) -> tuple[str, ...]:
 
 LINEAR_CHANGE = (*_AGREEMENT, *_of_roles("effect", "gain"), *_PRESENCE)
 RISING_CHANGE = frozenset([*_NEW, "listed", "paraphrased", *_of_roles("effect", "gain", "effect_for_length")])
-LINEAR_SENTENCE = (*_of_roles("below_best"), *_BACKING, *_PRESENCE, "has_reference")
+LINEAR_SENTENCE = (*_of_roles("below_best", "total"), *_BACKING, *_PRESENCE, "has_reference")
 RISING_SENTENCE = frozenset([*_of_roles("below_best", "over_reference", "effect"), *_BACKING])

@@ -22,8 +22,9 @@ T = TypeVar("T")
 
 HEAVIEST = "the heaviest answer"
 HEAVIEST_ADVISED = "the heaviest answer and all models"
+HEAVIEST_AND_FIRST = "the heaviest answer and the first model"
 ALL_MODELS, FIRST_MODEL = "all models", "the first model"
-USUAL = HEAVIEST, HEAVIEST_ADVISED, ALL_MODELS, FIRST_MODEL
+USUAL = HEAVIEST, HEAVIEST_ADVISED, HEAVIEST_AND_FIRST, ALL_MODELS, FIRST_MODEL
 _KEPT = 0.6  # the chance that rules, or borrowing, stay on when parts are left out
 _FILE_PRECISION = 0.75
 _FILE_LENGTHS = (1, 1, 1, 2, 5, 10)
@@ -77,25 +78,24 @@ class Simulator:
         everything = _all(panel, heard.of_translation)
         usual.append(Episode(ALL_MODELS, [], heard.translations, everything))
         if len(panel.systems) > 1:
-            usual.append(Episode(FIRST_MODEL, [], heard.translations[:1], Advice(panel.systems[0].judges)))
+            first = heard.translations[:1], Advice(panel.systems[0].judges)
+            usual += [Episode(FIRST_MODEL, [], *first), Episode(HEAVIEST_AND_FIRST, references[:1], *first)]
         at = int(self._rng.integers(len(panel.systems)))
         one, own = heard.translations[at], Advice(panel.systems[at].judges)
         roles = self._any_of(ROLES, fewest=0)
         rules, borrowing = (self._rng.random(2) < _KEPT).tolist()
         some = Advice([judge for judge in panel.judges if judge.role in roles], (), rules, borrowing)
         drawn = references[int(self._rng.integers(len(references)))]
-        alone = [
+        rare = [
             Episode("one model", [], [one], own),
             Episode("a file and models", [], [self._file(), *heard.translations], everything),
             Episode("parts of the models", [], self._any_of(heard.translations), some),
             Episode("an unknown translator", [], [self._disguised(one)], Advice()),
-        ]
-        referenced = [
             Episode("a reference and one model", [drawn], [one], own),
             Episode("a reference and judges", references[:1], [], own),
             Episode("a reference and parts of the models", [drawn], self._any_of(heard.translations), some),
         ]
-        return [*usual, *self._some(alone, 1), *self._some(referenced, 1)]
+        return [*usual, *self._some(rare, 1)]
 
     def _some(self, choices: Sequence[T], n: int) -> list[T]:
         return [choices[at] for at in self._rng.permutation(len(choices))[:n]]
