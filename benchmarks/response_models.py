@@ -1,6 +1,6 @@
 """Measures `describe --model` on CoSQL's development set, and its strict check on changed queries.
 
-    python benchmarks/response_models.py DATA MODEL [OTHER_MODEL ...] [--mutations] [--real-world N]
+    python benchmarks/response_models.py DATA MODEL [OTHER_MODEL ...] [--unchecked] [--mutations] [--real-world N]
 
 `score responses` compares the outputs that `--save` keeps.
 """
@@ -20,6 +20,8 @@ from sql_sets import SETS, parseable, records
 
 from otherwords.sql.checking.judging import check_inputs
 from otherwords.sql.describing import describe_inputs, open_response_model
+from otherwords.sql.drafting import Wordings
+from otherwords.sql.rewording.prompts import prompt_for
 
 DEV = "cosql/dev.jsonl"
 
@@ -34,7 +36,7 @@ def measure(name, model, examples, gold):
     """Prints the figures, and returns the descriptions by id. A query that does not parse scores as empty."""
     descriptions, wall, cpu = zip(*(timed(inputs, model) for _, inputs in examples), strict=True)
     by_id = {record["id"]: one for (record, _), one in zip(examples, descriptions, strict=True)}
-    bleu = BLEU(lowercase=True).corpus_score(texts_of(by_id, gold), [[r["response"] for r in gold]])
+    bleu = bleu_of({key: one.text for key, one in by_id.items()}, gold)
     n_own = sum(one.written_by == "model" for one in descriptions)
     print(f"{name}: {bleu}\n  the model's wording: {n_own} of {len(gold)} ({n_own / len(gold):.1%})")
     for clock, times in ("wall", wall), ("CPU", cpu):
@@ -44,8 +46,22 @@ def measure(name, model, examples, gold):
     return by_id
 
 
-def texts_of(by_id, gold):
-    return [by_id[record["id"]].text if record["id"] in by_id else "" for record in gold]
+def bleu_of(texts, gold):
+    references = [[record["response"] for record in gold]]
+    return BLEU(lowercase=True).corpus_score([texts.get(record["id"], "") for record in gold], references)
+
+
+def measure_unchecked(model, examples, gold):
+    """What the strict check costs: the BLEU of the likeliest wording, and how often that one passes."""
+    texts, n_plain, n_strict = {}, 0, 0
+    for record, inputs in examples:
+        wordings = Wordings(inputs)
+        prompt = prompt_for(wordings, model.style)
+        drafts = (prompt.restore(one.text) for one in model.propose(prompt.text)) if prompt else ()
+        text = texts[record["id"]] = next(filter(None, drafts), wordings.draft(model.style)).traced()[0]
+        n_plain += check_inputs(inputs, text).ok
+        n_strict += check_inputs(inputs, text, strict=True).ok
+    print(f"  unchecked: {bleu_of(texts, gold)}\n  {n_plain} pass a plain check, and {n_strict} a strict one")
 
 
 def count_caught(examples, by_id):
@@ -75,6 +91,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("data", type=Path, help="the folder that holds cosql/ and realworld/")
     parser.add_argument("models", nargs="+")
+    parser.add_argument("--unchecked", action="store_true")
     parser.add_argument("--mutations", action="store_true")
     parser.add_argument("--real-world", type=int, metavar="N", help="try N queries of each real-world set")
     parser.add_argument("--save", type=Path, metavar="FOLDER", help="keep each model's outputs as JSONL")
@@ -87,6 +104,8 @@ def main():
         if arguments.save:
             lines = [json.dumps({"id": key, **one.to_dict()}) + "\n" for key, one in by_id.items()]
             (arguments.save / f"{Path(name).name}.dev.jsonl").write_text("".join(lines))
+        if arguments.unchecked:
+            measure_unchecked(model, examples, gold)
         if arguments.mutations:
             count_caught(examples, by_id)
         if arguments.real_world:

@@ -96,7 +96,7 @@ def outline(tokens: list[Token], evidence: Evidence, vocabulary: Vocabulary) -> 
         part.allowed |= keys | around | _implied(keys, evidence, vocabulary)
         part.waive(said & vocabulary.tables)
         if part.has_value:
-            part.waive(LABELS - vocabulary.tables)
+            part.waive(set() if "not" in keys else LABELS - vocabulary.tables)
         elif keys - LABELS - vocabulary.tables:
             part.waive({name_key("code")})
         if i and part.has_value:

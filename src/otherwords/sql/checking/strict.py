@@ -5,12 +5,11 @@ or frame, use another wording of an operation, and give a column or a table its 
 """
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
 from otherwords.sql.checking.alignment import first_misplaced
 from otherwords.sql.checking.evidence import Evidence
+from otherwords.sql.checking.neighbours import strays
 from otherwords.sql.checking.outline import Part, Vocabulary, outline
 from otherwords.sql.checking.reading import read_summary
 from otherwords.sql.checking.summary import Summary
@@ -28,7 +27,7 @@ class Standard:
 
     def __init__(self, wordings: Wordings, evidence: Evidence, style: str = "caption"):
         self._evidence, vocabulary = evidence, Vocabulary(evidence)
-        self._compounds = vocabulary.compounds
+        self._vocabulary = vocabulary
         self._texts: list[str] = []
         self._caption, self._answer = (self._read(wordings.draft(each)) for each in ("caption", "answer"))
         self._outlines = [outline(tokens, evidence, vocabulary) for tokens in (self._caption, self._answer)]
@@ -53,18 +52,12 @@ class Standard:
         if tokens and summary.text in self._texts:
             return []
         fewest = min((list(_against(tokens, parts)) for parts in self._outlines), key=len)
-        fewest = fewest or list(self._stray_names(tokens))
+        fewest = fewest or list(self._strays(tokens))
         return [*fewest, *self._extent(tokens), *self._cells(tokens), *self._places(tokens)]
 
-    def _stray_names(self, tokens: list[Token]) -> Iterator[Problem]:
-        """A name that ends a phrase stands for a thing. The `cargo` of `cargo ships` must not."""
-        own = _heads(self._caption) | _heads(self._answer)
-        pairs = {(one.key, other.key) for one, other in pairwise(self._caption)} & self._compounds
-        modifiers = {first for first, _ in pairs}
-        for key, count in _heads(tokens).items():
-            if count > max(own[key], key not in modifiers):
-                text = next(token.text for token in reversed(tokens) if token.key == key)
-                yield Problem("misplaced", "{} stands for a thing that the query does not have there.", text)
+    def _strays(self, tokens: list[Token]) -> Iterator[Problem]:
+        for token in strays(tokens, (self._caption, self._answer), self._vocabulary):
+            yield Problem("misplaced", "{} says something else where it stands.", token.text)
 
     def _extent(self, tokens: list[Token]) -> Iterator[Problem]:
         own, keys = {token.key for token in self._caption}, {token.key for token in tokens}
@@ -116,13 +109,6 @@ class Standard:
             )
             if not (last.key in usual or is_listed or not token.cells or stem(last.text.lower()) in words):
                 yield Problem("misplaced", "{} is from the result, and stands where it cannot.", token.text)
-
-
-def _heads(tokens: list[Token]) -> Counter[str]:
-    pairs = pairwise([*tokens, Token("", "link", "")])
-    return Counter(
-        one.key for one, other in pairs if one.kind == "name" and other.kind != "name" and other.key != "'s"
-    )
 
 
 def _results(tokens: list[Token]) -> Iterator[tuple[list[Token], Token]]:

@@ -15,7 +15,7 @@ from otherwords.sql.rewording.folder import GROWTH, KIND, MAX_TOKENS, NO_PREFIX,
 from otherwords.sql.rewording.house import HouseStyle
 from otherwords.sql.rewording.prompts import prompt_for
 
-BEAM = 10
+BEAM = 12
 
 
 class ResponseModel:
