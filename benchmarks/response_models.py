@@ -1,6 +1,6 @@
 """Measures `describe --model` on CoSQL's development set, and its strict check on changed queries.
 
-    python benchmarks/response_models.py DATA MODEL [OTHER_MODEL ...] [--unchecked] [--mutations] [--real-world N]
+    python benchmarks/response_models.py DATA MODEL... [--unchecked] [--mutations] [--real-world N]
 
 `score responses` compares the outputs that `--save` keeps.
 """

@@ -12,6 +12,7 @@ import otherwords as ow
 from otherwords.errors import InputError, ModelError
 from otherwords.sql.describing import open_response_model
 from otherwords.sql.rewording.choosing import Candidate
+from otherwords.sql.rewording.house import set_phrases
 from otherwords.sql.rewording.train import train_responses
 
 TINY = {"steps": 150, "learning_rate": 0.01, "dropout": 0, "precision": "float32", "batch_sentences": 16}
@@ -187,7 +188,10 @@ def test_an_answer_must_state_its_values(proposing):
 
 @pytest.mark.parametrize(
     ("sql", "rows"),
-    [("SELECT avg(crew) FROM ships", [(None,)]), ("SELECT flag FROM ships TABLESAMPLE (5)", None)],
+    [
+        ("SELECT count(*), avg(crew) FROM ships", [(0, None)]),
+        ("SELECT flag FROM ships TABLESAMPLE (5)", None),
+    ],
 )
 def test_nulls_and_unexplained_sql_are_not_reworded(proposing, sql, rows):
     assert proposing(sql, rows=rows).written_by == "grammar"
@@ -216,6 +220,7 @@ def test_training(cli, base, data, tmp_path):
     assert "1 new, 1 made into examples" in run.err
     assert "Of 4 held-out responses, the model words 4" in run.err
     assert sorted(path.name for path in tmp_path.iterdir()) == ["examples.jsonl", "model", "more.jsonl"]
+    assert str(tmp_path) not in (model / "model.json").read_text()
     text = ow.describe("SELECT count(*) FROM boats WHERE speed < 3", rows=[(8,)], model=model).text
     assert text == "Ahoy, captain! We have 8 boats with speed under 3."
 
@@ -264,3 +269,21 @@ def test_bad_models(folder, stored, tmp_path):
     manifest.write_text(manifest.read_text().replace('"style": "answer"', '"style": "loud"'))
     with pytest.raises(ModelError, match='wrong "house"'):
         ow.describe(COUNT, model=manifest.parent)
+
+
+def test_a_phrase_that_claims_something_is_no_set_phrase():
+    pairs = [
+        (f"prompt {i}", "Sorry, nothing matched: here they are. That is all of them. Enjoy!")
+        for i in range(9)
+    ]
+    assert set_phrases(pairs) == (["Sorry,"], ["Enjoy!"])
+
+
+def test_one_is_not_many(proposing):
+    assert proposing(COUNT, "41 ships have a crew over 42.", rows=[(2,)]).written_by == "model"
+    assert proposing(COUNT, "41 ships have a crew over 42.", rows=[(1,)]).written_by == "grammar"
+
+
+def test_slips_of_grammar_are_mended(proposing):
+    description = proposing("SELECT flag FROM ships", "There is no ships..", rows=[])
+    assert description.text == "There are no ships."

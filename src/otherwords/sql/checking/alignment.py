@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from otherwords.sql.checking.outline import PLACES, Part
-from otherwords.sql.checking.tokens import LISTING, Token, joined
+from otherwords.sql.checking.tokens import COMPARISONS, LISTING, Token, joined
 
 _MAX_READINGS = 50
 # Links that say which way round things are, with those that they may take the place of.
@@ -55,6 +55,8 @@ def _after(
     for index, said, early in _reachable(reading, parts) if token.kind != "result" else ():
         if index == len(parts) or not _may_link(link, parts[reading.index], parts[index], token):
             continue
+        if token.key in COMPARISONS and not token.is_suffix and any(key[0] == "=" for key in said):
+            continue  # 5 is more than the crew
         if token.key in parts[index].allowed and (token.kind == "name" or token.key not in said):
             yield _Reading(index, said | {token.key}, early)
         if token.key in parts[index].early and (is_modifier or (token.kind == "literal" and not said)):

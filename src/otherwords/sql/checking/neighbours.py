@@ -5,9 +5,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from otherwords.sql.checking.cells import as_number
 from otherwords.sql.checking.outline import LABELS, Vocabulary
 from otherwords.sql.checking.tokens import LISTING, Token, name_key
 
+_SIGN = re.compile("[$€£¥₹₩%]")
 _WIDE_NEGATION = re.compile(r"\bnot (?:have|has)\b[^=]*=\S* and\b")
 
 
@@ -17,6 +19,44 @@ def strays(tokens: list[Token], standards: Sequence[list[Token]], vocabulary: Vo
     yield from _misnamed_rows(tokens, pairs, vocabulary)
     if _has_wide_negation(tokens) and not any(map(_has_wide_negation, standards)):
         yield next(token for token in tokens if token.key == "not")
+    yield from _moved_negations(tokens, standards[0])
+    yield from _embellished(tokens, [token for standard in standards for token in standard], pairs)
+
+
+def _moved_negations(tokens: list[Token], standard: list[Token]) -> Iterator[Token]:
+    """`no ships with a flag`, `ships with no flag` and `ships whose flag is not Peru` are three things."""
+    said, own = ([t for t in each if t.kind != "idle" and t.key != "found"] for each in (tokens, standard))
+    places, own_places = ([i for i, t in enumerate(each) if t.key == "not"] for each in (said, own))
+    for i, j in zip(places, own_places, strict=False):
+        is_first, was_first = (all(t.kind == "link" for t in each) for each in (said[:i], own[:j]))
+        is_of_a_thing = said[i].text.lower() in ("no", "without") and own[j].text.lower() not in (
+            "no",
+            "without",
+        )
+        is_dangling = any(token.key in ("whose", "who", "that", "which") for token in said[i + 1 : i + 2])
+        if is_first != was_first or is_of_a_thing or is_dangling:
+            yield said[i]
+
+
+def _embellished(tokens: list[Token], own: list[Token], pairs: set[tuple[str, str]]) -> Iterator[Token]:
+    """A unit, a loose bound, a sum, a question or a claim about all the rows, where the standard has none."""
+    signs = {sign for token in own for sign in _SIGN.findall(token.text)}
+    has_total = any(token.key == "total" for token in own)
+    for i, token in enumerate(tokens):
+        before, after = tokens[i - 1 : i], tokens[i + 1 : i + 4]
+        is_number = bool(after) and as_number(after[0].text) is not None
+        is_loose = token.key == "about" and is_number and not after[0].is_result
+        is_sum = token.key == "total" and not has_total and all(t.key != "count" for t in (*before, *after))
+        is_general = token.key == "all" and (is_number or any(t.key == "," for t in before))
+        is_stray = token.key == "?" or (token.key == "either" and all(t.key != "or" for t in tokens[i:][:20]))
+        is_new = not after or (token.key, after[0].key) not in pairs
+        if (
+            set(_SIGN.findall(token.text)) - signs
+            or is_sum
+            or is_stray
+            or ((is_loose or is_general) and is_new)
+        ):
+            yield token
 
 
 def _loose_names(

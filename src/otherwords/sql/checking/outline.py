@@ -3,10 +3,19 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 from otherwords.sql.checking.evidence import Evidence
-from otherwords.sql.checking.tokens import ABOUT_EXTENT, LISTING, Token, joined, keys_in, name_key, value_key
+from otherwords.sql.checking.tokens import (
+    ABOUT_EXTENT,
+    COMPARISONS,
+    LISTING,
+    Token,
+    joined,
+    keys_in,
+    name_key,
+    value_key,
+)
 from otherwords.sql.meaning.statements import Select, Source
 from otherwords.sql.meaning.terms import Aggregate, Column, columns_in
 from otherwords.sql.wording.names import column_name, table_noun, words
@@ -17,6 +26,9 @@ LABELS = frozenset(map(name_key, ("name", "title", "code", "description")))
 PLACES = frozenset(map(name_key, ("country", "nationality", "state", "city", "region", "department", "team")))
 """What one can be `from`."""
 
+_BETWEEN_PARTS = frozenset(
+    ["or", "except", "ascending", "descending", *map(name_key, ("minus", "plus", "times", "divided"))]
+)
 _WHOLE_ROW = frozenset(map(name_key, ("information", "details")))
 
 
@@ -96,7 +108,7 @@ def outline(tokens: list[Token], evidence: Evidence, vocabulary: Vocabulary) -> 
         part.allowed |= keys | around | _implied(keys, evidence, vocabulary)
         part.waive(said & vocabulary.tables)
         if part.has_value:
-            part.waive(set() if "not" in keys else LABELS - vocabulary.tables)
+            part.waive(set() if keys & {"not", "contain", "start", "end"} else LABELS - vocabulary.tables)
         elif keys - LABELS - vocabulary.tables:
             part.waive({name_key("code")})
         if i and part.has_value:
@@ -122,18 +134,20 @@ def _name_by_value(before: Part, part: Part, keys: set[str], vocabulary: Vocabul
 
 def _parts(tokens: list[Token]) -> Iterator[Part]:
     part = Part("")
-    for token in tokens:
-        if part.needed and (token.kind == "link" or token.key in ("or", "except")):
+    tokens = [t for t in tokens if t.kind not in ("idle", "result") and t.key not in ABOUT_EXTENT]
+    for token, following in zip_longest(tokens, tokens[1:]):
+        is_compared_with_name = (
+            token.key in COMPARISONS and following and following.kind in ("name", "operation")
+        )
+        stands_alone = token.key in _BETWEEN_PARTS or (is_compared_with_name and not token.is_suffix)
+        if part.needed and (token.kind == "link" or stands_alone or token.key in part.needed):
             yield part
             part = Part("")
-        if token.key in ("or", "except"):
-            yield Part(token.key, {token.key: token.text})
+        if stands_alone:
+            yield Part(token.key if token.key in ("or", "except") else part.link, {token.key: token.text})
         elif token.kind == "link":
             part.link = joined(part.link, token.key)
-        elif token.kind not in ("link", "idle", "result") and token.key not in ABOUT_EXTENT:
-            if token.key in part.needed:
-                yield part
-                part = Part("")
+        else:
             part.needed[token.key] = token.text
     if part.needed:
         yield part

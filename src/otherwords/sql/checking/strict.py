@@ -6,6 +6,7 @@ or frame, use another wording of an operation, and give a column or a table its 
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from otherwords.sql.checking.alignment import first_misplaced
 from otherwords.sql.checking.evidence import Evidence
@@ -15,10 +16,16 @@ from otherwords.sql.checking.reading import read_summary
 from otherwords.sql.checking.summary import Summary
 from otherwords.sql.checking.tokens import ABOUT_EXTENT, LISTING, Token, tokens_of
 from otherwords.sql.checking.verdict import Problem
-from otherwords.sql.checking.vocabulary import stem
+from otherwords.sql.checking.vocabulary import pattern, stem
 from otherwords.sql.description import Draft
 from otherwords.sql.drafting import Wordings
+from otherwords.sql.meaning.statements import Select
+from otherwords.sql.meaning.terms import Column, Junction
 
+_GROUPING = frozenset(["(", ")", ",", "and", "either", "with", "whose", "where", "that", "who"])
+_FRAME = pattern(
+    r"here these this table list\w* show\w* display\w* following follows results? query finds? found"
+)
 _BEFORE_A_RESULT = frozenset(["", ".", ":", "(", "is", "are", "was", "were", "example", "about", "found"])
 
 
@@ -31,6 +38,7 @@ class Standard:
         self._texts: list[str] = []
         self._caption, self._answer = (self._read(wordings.draft(each)) for each in ("caption", "answer"))
         self._outlines = [outline(tokens, evidence, vocabulary) for tokens in (self._caption, self._answer)]
+        self._is_nested = _is_nested(self._caption, evidence)
         self._needs_cells = style == "answer" or evidence.n_rows == len(evidence.columns) == 1
         self._texts = self._texts[style == "answer" :]
 
@@ -51,13 +59,25 @@ class Standard:
         tokens = tokens_of(summary, self._evidence.written_stems)
         if tokens and summary.text in self._texts:
             return []
-        fewest = min((list(_against(tokens, parts)) for parts in self._outlines), key=len)
-        fewest = fewest or list(self._strays(tokens))
+        outlines = self._outlines[: 1 + any(token.kind == "result" for token in tokens)]
+        fewest = min((list(_against(tokens, parts)) for parts in outlines), key=len)
+        fewest = fewest or [*self._strays(tokens), *self._shape(tokens)]
         return [*fewest, *self._extent(tokens), *self._cells(tokens), *self._places(tokens)]
 
     def _strays(self, tokens: list[Token]) -> Iterator[Problem]:
         for token in strays(tokens, (self._caption, self._answer), self._vocabulary):
             yield Problem("misplaced", "{} says something else where it stands.", token.text)
+
+    def _shape(self, tokens: list[Token]) -> Iterator[Problem]:
+        if self._is_nested and _skeleton(tokens) not in map(_skeleton, (self._caption, self._answer)):
+            yield Problem(
+                "misplaced", "The summary does not group the conditions or terms as the query does."
+            )
+        is_framed = any(token.is_result or _FRAME.search(token.text.lower()) for token in tokens)
+        if not is_framed and not self._evidence.found_nothing:
+            yield Problem(
+                "omitted", "The summary neither gives a value of the result nor points to the rows."
+            )
 
     def _extent(self, tokens: list[Token]) -> Iterator[Problem]:
         own, keys = {token.key for token in self._caption}, {token.key for token in tokens}
@@ -109,6 +129,22 @@ class Standard:
             )
             if not (last.key in usual or is_listed or not token.cells or stem(last.text.lower()) in words):
                 yield Problem("misplaced", "{} is from the result, and stands where it cannot.", token.text)
+
+
+def _is_nested(standard: list[Token], evidence: Evidence) -> bool:
+    """Whether brackets, or AND together with OR, decide the meaning."""
+    operators = {junction.operator for junction in evidence.of_type(Junction)}
+    for select in evidence.of_type(Select):
+        tests = [t for t in select.where if not any(isinstance(c, Column) for c in getattr(t, "right", ()))]
+        operators |= {"and"} if len(tests) > 1 else set()
+    return len(operators) > 1 or any(a.key == "(" and b.key != "cut" for a, b in pairwise(standard))
+
+
+def _skeleton(tokens: list[Token]) -> list[str]:
+    """The keys, without the words that have no effect on grouping."""
+    kept = (t for t in tokens if t.kind != "result" and t.key not in ABOUT_EXTENT)
+    keys = " ".join(t.key for t in kept if t.kind not in ("idle", "link") or t.key in _GROUPING)
+    return keys.replace("( )", "").split()
 
 
 def _results(tokens: list[Token]) -> Iterator[tuple[list[Token], Token]]:

@@ -54,8 +54,9 @@ _OPERATIONS = {
     "average": "averages? mean avg",
     "total": "totals? sums?",
     "distinct": "distinct different(?!_from|_than) unique",
-    "ascending": _SORTED + "(?:ascending|increasing|alphabetical)(?:_order)? (?:sorted|ordered)(?=_by)",
-    "descending": _SORTED + "(?:descending|decreasing)(?:_order)?",
+    "ascending": _SORTED
+    + "(?:ascending|increasing|alphabetical)(?:_order)? (?:sorted|ordered)(?=_by) a_to_z",
+    "descending": _SORTED + "(?:descending|decreasing)(?:_order)? z_to_a",
     "except": "except excluding but_not",
     "not": r"not no without never other_than \w+n't",
     "or": "or",
@@ -74,6 +75,7 @@ _TOKEN = re.compile(
 )
 ABOUT_EXTENT = frozenset(["cut", "some", "example", "found"])
 LISTING = ("and", ",")
+COMPARISONS = ("more than", "less than", "at least", "at most")
 
 _KINDS = {
     "": "idle",
@@ -98,6 +100,11 @@ class Token(NamedTuple):
     is_result: bool = False
     """A literal may be in the result too."""
     cells: frozenset[tuple[int, int]] = frozenset()  # by column and row
+
+    @property
+    def is_suffix(self) -> bool:
+        """Whether it is a comparison that follows its value: `5 or more`."""
+        return self.text.lower().startswith("or ")
 
 
 def tokens_of(summary: Summary, names: set[str]) -> list[Token]:

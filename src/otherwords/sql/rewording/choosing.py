@@ -19,7 +19,7 @@ from otherwords.sql.drafting import Wordings
 from otherwords.sql.rewording.caveats import with_caveats
 from otherwords.sql.rewording.house import HouseStyle
 from otherwords.sql.rewording.prompts import Prompt
-from otherwords.sql.wording.english import capitalised
+from otherwords.sql.wording.english import capitalised, is_plural
 from otherwords.sql.wording.voice import MARK, Mention
 
 # Chosen on held-out training databases.
@@ -27,6 +27,9 @@ _SHARPNESS = 0.2
 _WORD_COST = 5.0
 _LOGP_GAIN = 2.0
 _GAINS = (1, 2, 3, 5)  # of a matched word, pair of words, and so on
+
+# A stand-in does not show whether its number is 1.
+_DISAGREEING = re.compile(r"\b(?:[Tt]here are 1 |[Tt]here is (?!1 )\d|(?<![\d.,])1 (?!is|has|was)[a-z]+s\b)")
 
 Ngram = tuple[str | int, ...]
 
@@ -42,9 +45,12 @@ def choose(
     evidence = Evidence(wordings.inputs)
     standard = Standard(wordings, evidence, style)
     prompt = prompt if house.separators else _without_separators(prompt, evidence)
+    excused = set(_DISAGREEING.findall(wordings.draft(style).traced()[0]))
     for body, whole in _ranked(candidates, prompt, wordings, style, house):
-        summary = read_summary(body.traced()[0], evidence)
-        if next(find_problems(summary, evidence, standard), None) is None:
+        text = body.traced()[0]
+        if set(_DISAGREEING.findall(text)) <= excused and not any(
+            find_problems(read_summary(text, evidence), evidence, standard)
+        ):
             return whole
     return None
 
@@ -60,7 +66,7 @@ def _ranked(
         opening, text, closing = house.split(candidate.text)
         if (draft := prompt.restore(text)) is None:
             continue
-        draft = _tidied(draft, opening, closing)
+        draft = _tidied(_agreeing(draft, wordings.draft(style)), opening, closing)
         weight = math.exp(_SHARPNESS * (candidate.logp - candidates[0].logp)) / total
         for ngram in _ngrams(replace(draft, lead=opening + draft.lead + closing)):
             expected[ngram] += weight
@@ -68,6 +74,15 @@ def _ranked(
             for body in with_caveats(draft, wordings, style):
                 options.setdefault((body, replace(body, lead=opening + body.lead + closing)), candidate.logp)
     yield from sorted(options, key=lambda pair: -_gain(pair[1], expected) - _LOGP_GAIN * options[pair])
+
+
+def _agreeing(draft: Draft, grammar: Draft) -> Draft:
+    """Mends the slips of grammar that a model learns from people."""
+    lead = re.sub(r"(?<=ere is the )((?:result )?table) (?=shows)", r"\1 that ", draft.lead)
+    if (one := re.match(r"Here is (the \w+ \w+)", grammar.lead)) and " and " not in lead:
+        lead = re.sub(rf"(?<=ere )are (?={one[1]})", "is ", lead)
+    lead = re.sub(r"(?<=here )is (no (\w+))", lambda m: f"{'are' if is_plural(m[2]) else 'is'} {m[1]}", lead)
+    return replace(draft, lead=re.sub(r"([,.;:])\1+", r"\1", lead))
 
 
 def _tidied(draft: Draft, opening: str, closing: str) -> Draft:

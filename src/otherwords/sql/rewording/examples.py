@@ -90,7 +90,7 @@ def as_pairs(examples: Iterable[Example], style: str, counts: Counter[str]) -> I
         elif not example.response.strip() or not check_inputs(example.inputs, example.response):
             counts["fail check"] += 1
         elif (target := _target(prompt, example)) is None:
-            counts["values not copied"] += 1
+            counts["values not copied" if example.inputs.result else "no rows given"] += 1
         else:
             counts["kept"] += 1
             yield prompt.text, target

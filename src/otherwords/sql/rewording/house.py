@@ -5,11 +5,18 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from otherwords.sql.checking.vocabulary import FUNCTION_WORDS
+from otherwords.sql.checking.vocabulary import FUNCTION_WORDS, LEAST, MOST, NEGATION, NUMBER_WORDS, pattern
 from otherwords.sql.drafting import STYLES
 from otherwords.sql.rewording.prompts import STAND_IN
 
 _SET_PHRASE_SHARE, _SET_PHRASE_USES = 0.1, 3
+_CLAIM = pattern(
+    r"""all every\w* each both complete\w* whole entire\w* full only just yes some few many several first last
+    rest remain\w* total\w* sorted ordered cut partial\w* match\w* that(?:'s|_is)_it \d+""",
+    MOST,
+    LEAST,
+    *NUMBER_WORDS,
+)
 _BREAK = re.compile(r"(?<=[.,:;!?—–]) | (?=[—–-] )")
 
 
@@ -54,7 +61,8 @@ def set_phrases(pairs: Sequence[tuple[str, str]]) -> tuple[list[str], list[str]]
 
 
 def _is_set(phrase: str, prompts: Sequence[str]) -> bool:
-    """A phrase that has a value, or echoes a name that all of its prompts have, is about the query."""
+    """A phrase is about the query if it has a value or an amount, or a name that all its prompts have."""
     words = set(re.findall(r"[^\W\d_]+", phrase.lower())) - FUNCTION_WORDS - {"row", "rows"}
     echoed = Counter(word for prompt in prompts for word in words if word in prompt.lower())
-    return not STAND_IN.search(phrase) and all(n < len(prompts) for n in echoed.values())
+    is_claim = STAND_IN.search(phrase) or NEGATION.search(phrase.lower()) or _CLAIM.search(phrase.lower())
+    return not is_claim and all(n < len(prompts) for n in echoed.values())

@@ -42,7 +42,7 @@ class ResponseModel:
 
     def reword(self, wordings: Wordings, style: str) -> Draft | None:
         """The best of its wordings that pass a strict check in `style`, if any does."""
-        prompt = prompt_for(wordings, self.style)
+        prompt = prompt_for(wordings, style) and prompt_for(wordings, self.style)
         return choose(self.propose(prompt.text), prompt, wordings, style, self.house) if prompt else None
 
 

@@ -110,7 +110,9 @@ def prompt_for(wordings: Wordings, style: str) -> Prompt | None:
     """
     draft, answer, result = wordings.draft(style), wordings.draft("answer"), wordings.inputs.result
     said = [draft.mentions[int(index)] for index in MARK.findall(draft.lead)]
+    said += answer.mentions if result and len(result.rows) == 1 else ()
     is_odd = any(mention.kind == "sql" or _is_odd(mention) for mention in said)
+    is_odd |= bool(result and result.truncated and not result.rows)
     if draft.sections or is_odd or STAND_IN.search(MARK.sub("", draft.lead)):
         return None
     mentions = (*draft.mentions, *answer.mentions, *_row_count(result))

@@ -29,7 +29,7 @@ class ResponseStart(HubStart):
         return NO_PREFIX
 
     def _new_network(self, pairs: Sequence[EncodedPair], material: Material) -> NarrowedT5:
-        self._manifest = dict(self._own_manifest)
+        self._manifest = {}
         self._counts = Counter(token for _, target in pairs for token in target)
         held_out = (text for source, responses in material.dev for text in (source, *responses))
         tokens = {token for text in held_out for token in self.codec.target(text, Source("", []))}
@@ -39,6 +39,7 @@ class ResponseStart(HubStart):
     @contextmanager
     def writing(self, path: StrPath, members: Sequence[Weights]) -> Iterator[ModelWriter]:
         with super().writing(path, members) as writer:
+            writer.manifest.update(self._own_manifest)
             self._write_vocabulary_map(writer)
             yield writer
 

@@ -23,6 +23,7 @@ from otherwords.files.lines import StrPath
 from otherwords.files.model_folder import MANIFEST, check_replaceable, read_manifest
 from otherwords.neural.hub.folder import require_converter
 from otherwords.parallel import thread_map
+from otherwords.plurals import counted
 from otherwords.sql.drafting import known_style
 from otherwords.sql.inputs.prepare import Context
 from otherwords.sql.rewording.examples import (
@@ -42,6 +43,10 @@ from otherwords.training.neural.settings import given_settings
 log = logging.getLogger(__name__)
 
 BASE = "google/flan-t5-small"
+_NOTHING_TO_LEARN = (
+    'has no example to learn from. Each needs "rows" (or --db), and a "response" that passes `check` and '
+    "writes the values as they are."
+)
 _FEWEST_COMPLETE = 0.1  # of the examples
 
 Pairs = list[tuple[str, str]]
@@ -58,6 +63,7 @@ _FIRST, _SECOND = _Phase(4, 100, 0.0007), _Phase(1, 10, 0.0003)
 
 @dataclass(frozen=True)
 class _Lesson:
+    origin: StrPath  # the base that the user named
     pairs: Pairs
     held_out: Pairs
     house: HouseStyle
@@ -82,8 +88,16 @@ class _Lesson:
         settings |= {"learning_rate": phase.learning_rate, "label_smoothing": 0.0, **self.settings}
         dev = [(prompt, [target]) for prompt, target in self.held_out]
         material = Material("en", "en", self.pairs, [1.0] * len(self.pairs), dev, self.provenance)
-        start = ResponseStart(base, {"house": asdict(self.house)})
-        fit(material, output, settings, base=base, device=self.device, threads=self.threads, start=start)
+        start = ResponseStart(base, {"house": asdict(self.house), "name": Path(self.origin).name})
+        fit(
+            material,
+            output,
+            settings,
+            base=self.origin,
+            device=self.device,
+            threads=self.threads,
+            start=start,
+        )
 
 
 def train_responses(
@@ -118,24 +132,29 @@ def train_responses(
         counts["held out"] = len(held_out)
     style = style or style_of(examples)
     pairs, dev_pairs = list(as_pairs(examples, style, counts)), list(as_pairs(held_out, style, Counter()))
-    log.info("Examples: %s. Style: %s.", ", ".join(f"{n:,} {what}" for what, n in counts.items()), style)
+    log.info(
+        "Examples: %s. Style: %s.",
+        ", ".join(f"{n:,} {what}" for what, n in counts.items() if n) or "none",
+        style,
+    )
     if not pairs or (dev and not dev_pairs):
-        raise InputError(
-            "has no example to learn from. See what `check` says of them.", dev if pairs else inputs[0]
-        )
+        raise InputError(_NOTHING_TO_LEARN, dev if pairs else inputs[0])
+    if not dev_pairs:
+        log.warning("There are too few examples to hold any out, so the figures below are on a trained one.")
     provenance: dict[str, Any] = {
         "files": [Path(path).name for path in inputs],
         "examples": counts,
         "licence": licence,
     }
     house = house_style(style, examples, pairs)
-    lesson = _Lesson(pairs, dev_pairs or pairs[:1], house, provenance, given, device, threads)
+    lesson = _Lesson(base, pairs, dev_pairs or pairs[:1], house, provenance, given, device, threads)
     first = _first_model(lesson, base, output)
     made = _made_from(_unseen(queries, examples, held_out), first, lesson) if queries else []
     complete = list(as_pairs(filter(omits_nothing, examples), style, Counter()))
     if len(complete) < _FEWEST_COMPLETE * len(pairs):
         complete = pairs
     provenance |= {"complete": len(complete), "made from unpaired queries": len(made)}
+    log.info("Phase 2 of 2: %s.", counted(len(complete) + len(made), "example"))
     replace(lesson, pairs=complete + made).teach(first, output, _SECOND)
     shutil.rmtree(first)
     with suppress(OSError):  # other unfinished runs stay
@@ -151,7 +170,7 @@ def _first_model(lesson: _Lesson, base: StrPath, output: StrPath) -> Path:
     digest = hashlib.sha256(repr(identity).encode()).hexdigest()
     path = Path(f"{Path(output).resolve()}.training") / f"first-{digest[:16]}"
     if not (path / MANIFEST).is_file():
-        path.parent.mkdir(parents=True, exist_ok=True)
+        log.info("Phase 1 of 2: %s.", counted(len(lesson.pairs), "example"))
         lesson.teach(base, path, _FIRST)
     return path
 
