@@ -23,6 +23,7 @@ from otherwords.metrics.blec import passes_blec
         ("SELECT a FROM t", "Here it is.", "Here is another."),
         ("SELECT a FROM t", "Here are 4.", "Here are four."),
         ("SELECT a FROM t WHERE a <> b", "It isn't b.", " "),
+        ("SELECT a FROM t WHERE a ! = b", "It is not b.", "It is not two."),
         ("SELECT a FROM t EXCEPT SELECT a FROM u", "Those without u.", ""),
     ],
 )

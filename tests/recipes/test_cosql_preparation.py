@@ -23,7 +23,7 @@ def records(examples):
         ("EXISTS (a), UNIQUE(b), c NOT in (d)", "NEST (a), NEST(b), c NOT NEST (d)"),
         ("a > ANY (b), a < all(b)", "a > RANGE (b), a < RANGE(b)"),
         ("avg(a), COUNT(*), sum (a), Max(a), min(a)", "AGG(a), AGG(*), AGG (a), AGG(a), AGG(a)"),
-        ("a UNION ALL SELECT b", "a SET ALL SELECT b"),
+        ("a UNION ALL (SELECT max(b))", "a SET ALL (SELECT AGG(b))"),
         ("SELECT 'é😀',\r\n  max(a) -- or min(a)\n OR b", "SELECT 'é😀',\r\n  AGG(a) -- or min(a)\n LOGIC b"),
     ],
 )

@@ -79,6 +79,20 @@ def test_the_baseline_reads_whole_words(work):
     assert words.encode("SELECTcount(*)") == [UNKNOWN]
 
 
+def test_a_search_that_never_ends_is_tried_with_a_wider_beam(work, monkeypatch):
+    from otherwords.neural.search import TorchEngine
+    from otherwords.recipes.cosql.responder import Responder
+
+    example = {"query": "SELECT count(*) FROM book", "rows": [[214]]}
+    expected, search = Responder(work / "model1/model", beam=5).respond([example]), TorchEngine.search
+
+    def endless_if_greedy(engine, sources, beam):
+        return search(engine, sources, beam) if beam > 1 else [[] for _ in sources]
+
+    monkeypatch.setattr(TorchEngine, "search", endless_if_greedy)
+    assert Responder(work / "model1/model").respond([example]) == expected
+
+
 def test_the_dropped_options_train_and_give_plain_text(recipe, tmp_path, examples):
     from otherwords.recipes.cosql.responder import Responder
 

@@ -29,7 +29,7 @@ _OPERATORS = {
     "lower than",
 }
 _SPELLED = {"2": "two", "3": "three", "4": "four", "5": "five", "6": "six"}
-_NEGATIVE_WORDS, _NEGATIVE_SQL = ("not", "n't", "without"), ("!=", "<>", "not", "except")
+_NEGATIVE_WORDS, _NEGATIVE_SQL = ("not", "n't", "without"), ("!=", "! =", "<>", "not", "except")
 
 
 def passes_blec(query: str, sentence: str, dialect: str | None = None) -> bool:

@@ -26,12 +26,13 @@ def generalise(query: str) -> str:
         tokens = tokenize(query, "sqlite")
     except TokenError:  # an unclosed quote: there is no telling what is a string
         return query
-    parts, done, is_qualified = [], 0, False
+    parts, done, stays = [], 0, False
     for token, following in pairwise(tokens):
         # As written, a string or a quoted name still has its quotes, and so is no keyword.
-        group = None if is_qualified else _GROUPS.get(query[token.start : token.end + 1].upper())
+        group = None if stays else _GROUPS.get(query[token.start : token.end + 1].upper())
         if group and (group in _BETWEEN_OPERANDS or following.token_type is TokenType.L_PAREN):
             parts += [query[done : token.start], group]
             done = token.end + 1
-        is_qualified = token.token_type in (TokenType.DOT, TokenType.COLON, TokenType.PARAMETER)
+        # After SET, ALL only keeps duplicates.
+        stays = group == "SET" or token.token_type in (TokenType.DOT, TokenType.COLON, TokenType.PARAMETER)
     return "".join(parts) + query[done:]

@@ -68,8 +68,10 @@ class Results(Stage):
             caption="The paper's findings",
             columns=["Finding", "Models", "The paper's gain", "Gain in BLEU", "p", "Verdict"],
             rows=rows,
-            note=f"By a paired bootstrap of {self.samples:,} resamples, at p < 0.05, uncorrected. "
-            "It resamples the examples, and does not cover the chance in training. "
+            note=f"By a paired bootstrap of {self.samples:,} resamples, at p < 0.05, uncorrected "
+            "for the number of tests and for picking the best of the others on the same set. BLEU is "
+            "lower-cased, so true-casing counts only through what a model learns. "
+            "The test resamples the examples, and does not cover the chance in training. "
             "A finding of no gain holds unless there is a clear one.",
         )
 
@@ -87,4 +89,4 @@ class Results(Stage):
 
 def _cells(comparison: Comparison) -> list[Cell]:
     gain = Estimate(value=comparison.difference, interval=comparison.interval, layout="+.2f")
-    return [gain, Estimate(value=comparison.p_value, layout=".3f")]
+    return [gain, Estimate(value=comparison.p_value, layout=".4f")]
