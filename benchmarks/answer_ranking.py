@@ -2,7 +2,7 @@
 
     python benchmarks/answer_ranking.py DATA [--phrase MODEL] [--plot FILE] [--only PART]...
 
-DATA holds staple/. Portuguese is scored on the development prompts, which nothing is fitted on. The other
+DATA holds staple/ and paraphrase/. Portuguese is scored on the development prompts, which nothing is fitted on. The other
 languages have training sets only, so their figures are those of `train answers`' cross-validation.
 """
 
@@ -23,7 +23,7 @@ from otherwords.answers.rows import CourseRow
 from otherwords.files.staple import WeightedSet, read_staple
 from otherwords.metrics.staple import gold_weights, staple_key, weighted_f1
 
-PARTS = ["pack", "trained", "prompt", "both", "ablation", "hu", "vi", "ko"]
+PARTS = ["pack", "trained", "paraphrases", "prompt", "both", "ablation", "hu", "vi", "ko"]
 N_BINS = 10
 
 Curve = list[tuple[float, float]]
@@ -79,6 +79,11 @@ def portuguese(options: argparse.Namespace, work: Path) -> dict[str, Curve]:
         if not model.exists():
             train_answers([staple / "en_pt.train.gold.txt.gz"], model, threads=options.threads)
         runs |= {"reference, trained": (referenced, model), "Amazon, trained": (translated, model)}
+    if "paraphrases" in options.only and options.phrase:
+        sources = {"pivots": [options.phrase], "thesauri": [options.data / "paraphrase/mythes_pt_br.tsv.gz"]}
+        sets, model = staple / "en_pt.train.gold.txt.gz", work / "paraphrases"
+        train_answers([sets], model, mining=False, threads=options.threads, **sources)
+        runs["reference, --pivot and --thesaurus"] = (referenced, model)
     if "prompt" in options.only:
         runs |= {"builtin": (bare, options.neural), "reference and builtin": (referenced, options.neural)}
     both = options.neural, options.phrase
@@ -118,7 +123,7 @@ def plot(curves: dict[str, Curve], path: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--phrase", help="a phrase model trained without the development prompts")
+    parser.add_argument("--phrase", help="a phrase model trained without the prompts of either set")
     parser.add_argument("--neural", default="builtin")
     parser.add_argument(
         "--trained", type=Path, help="where to keep the trained Portuguese model between runs"
