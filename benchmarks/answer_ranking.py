@@ -2,8 +2,8 @@
 
     python benchmarks/answer_ranking.py DATA [--phrase MODEL] [--plot FILE] [--only PART]...
 
-DATA holds staple/ and paraphrase/. Portuguese is scored on the development prompts, which nothing is fitted on. The other
-languages have training sets only, so their figures are those of `train answers`' cross-validation.
+DATA holds staple/ and paraphrase/. Portuguese is scored on the development prompts, which nothing is fitted
+on. The other languages have training sets only, so their figures are `train answers`' cross-validation.
 """
 
 import argparse

@@ -102,10 +102,9 @@ def _open_translator(model: Model, source: str, target: str, threads: int | None
         return getattr(model, "name", type(model).__name__), model
     from otherwords.models import kind_of, load
 
-    folder = Path(model).resolve()
-    name = folder.name if folder.exists() else str(model)
+    name = Path(model).resolve().name if Path(model).exists() else str(model)
     if name == "model":  # as every stage of a recipe calls its own
-        name = f"{folder.parent.name}/{name}"
+        name = f"{Path(model).absolute().parent.name}/{name}"
     if kind_of(model) == "hub":  # which may know many languages, and must be told the pair
         return name, load(model, source=source, target=target, threads=threads)
     return name, load(model, threads=threads)
