@@ -83,8 +83,9 @@ def try_real_world(data, model, n_queries):
         if name.startswith("realworld/"):
             queries = [inputs for _, inputs in parseable(data, name)]
             sample = random.Random(0).sample(queries, min(n_queries, len(queries)))
-            n_own = sum(describe_inputs(inputs, None, model).written_by == "model" for inputs in sample)
-            print(f"{name}: the model's wording for {n_own} of {len(sample)}")
+            described = [describe_inputs(inputs, None, model) for inputs in sample]
+            own = [one.text for one in described if one.written_by == "model"]
+            print(f"{name}: the model's wording for {len(own)} of {len(sample)}", *own, sep="\n  ")
 
 
 def main():

@@ -80,7 +80,7 @@ def proposing(folder, monkeypatch):
     model = open_response_model(folder)
 
     def describe(sql, *texts, **options):
-        def propose(prompt):
+        def propose(prompt, beam):
             describe.prompts.append(prompt)
             return [Candidate(text, -1.0 - rank) for rank, text in enumerate(texts)]
 
@@ -287,3 +287,10 @@ def test_one_is_not_many(proposing):
 def test_slips_of_grammar_are_mended(proposing):
     description = proposing("SELECT flag FROM ships", "There is no ships..", rows=[])
     assert description.text == "There are no ships."
+
+
+def test_nothing_gainsays_a_cut(proposing):
+    sql, cut = "SELECT flag FROM ships", {"rows": [("Malta",), ("Peru",)], "row_count": 40}
+    wording = "These are the flags of some ships."
+    assert proposing(sql, f"Ahoy, captain! {wording}", **cut).text == wording
+    assert proposing(sql, f"{wording} That is all of them.", **cut).written_by == "grammar"

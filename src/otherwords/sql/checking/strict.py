@@ -86,14 +86,15 @@ class Standard:
             yield Problem("cut_result", "The summary does not say that these are only some of the rows.")
         if "found" in own and "found" not in keys:
             yield Problem("omitted", "The summary must say what the query found, not what there is.")
-        allowed = [token.text.lower() for token in (*self._caption, *self._answer)]
-        for token in tokens:
+        own_words = [token.text.lower() for token in (*self._caption, *self._answer)]
+        for i, token in enumerate(tokens):
+            is_sweeping = any(later.key == "them" for later in tokens[i + 1 : i + 3])
             is_wrong = {
                 "some": not is_partial,
-                "all": is_partial,
+                "all": is_partial or (self._evidence.is_limited and "LIMIT" in own),
                 "cut": not self._is_true_cut(token.text),
             }.get(token.key, False)
-            if is_wrong and token.text.lower() not in allowed:
+            if is_wrong and (is_sweeping or token.text.lower() not in own_words):
                 yield Problem("cut_result", "{} is not true of the rows that are given.", token.text)
 
     def _is_true_cut(self, text: str) -> bool:

@@ -14,13 +14,18 @@ _NO_PLACE_FOR_SOME = re.compile(r"\b(an?|each|every|distinct|different) $|\b(wit
 _LISTING = re.compile(r"(Here are|These are|.{,30}? (?:list of|shows)) (?:the )?(?=[a-z]+s\b)")
 
 
+def has_caveats(wordings: Wordings, style: str) -> bool:
+    result = wordings.inputs.result
+    return bool((result and result.truncated) or _SENTENCE_END.search(wordings.draft(style).lead))
+
+
 def with_caveats(draft: Draft, wordings: Wordings, style: str) -> Iterator[Draft]:
     """The draft as it is, and then with more and more put back."""
     grammar, result = wordings.draft(style), wordings.inputs.result
     is_cut = result is not None and result.truncated
     yield draft
     if is_cut:
-        draft = replace(draft, lead=re.sub(r"\ball (?:of )?(?=the |\w)", "", draft.lead, count=1))
+        draft = replace(draft, lead=re.sub(r"\ball (?:of )?(?!of |them|these|it\b)", "", draft.lead, count=1))
     variants = [draft]
     if is_cut and result:
         variants = [*_with_some(draft, grammar), _with_extent(draft, len(result.rows), result.row_count)]
@@ -32,6 +37,9 @@ def with_caveats(draft: Draft, wordings: Wordings, style: str) -> Iterator[Draft
 
 def _with_some(draft: Draft, grammar: Draft) -> Iterator[Draft]:
     """With `some` before the word that has it in the grammar's wording, or before all that is listed."""
+    if re.search(r"\bsome\b", draft.lead, re.I):
+        yield draft
+        return
     if found := re.search(r"\bsome (?:of the )?(\w+)", grammar.lead):
         word = rf"\b(?:the |any )?(?={re.escape(found[1])}\b)"
         place = re.search(word, draft.lead, re.I)

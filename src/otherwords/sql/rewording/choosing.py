@@ -16,7 +16,7 @@ from otherwords.sql.checking.reading import read_summary
 from otherwords.sql.checking.strict import Standard
 from otherwords.sql.description import Draft
 from otherwords.sql.drafting import Wordings
-from otherwords.sql.rewording.caveats import with_caveats
+from otherwords.sql.rewording.caveats import has_caveats, with_caveats
 from otherwords.sql.rewording.house import HouseStyle
 from otherwords.sql.rewording.prompts import Prompt
 from otherwords.sql.wording.english import capitalised, is_plural
@@ -29,7 +29,9 @@ _LOGP_GAIN = 2.0
 _GAINS = (1, 2, 3, 5)  # of a matched word, pair of words, and so on
 
 # A stand-in does not show whether its number is 1.
-_DISAGREEING = re.compile(r"\b(?:[Tt]here are 1 |[Tt]here is (?!1 )\d|(?<![\d.,])1 (?!is|has|was)[a-z]+s\b)")
+_DISAGREEING = re.compile(
+    r"\b(?:[Tt]here are (?:1|number of) |[Tt]here is (?!1 )\d|(?<![\d.,])1 (?!is|has|was)[a-z]+s\b)"
+)
 
 Ngram = tuple[str | int, ...]
 
@@ -64,6 +66,8 @@ def _ranked(
     total = sum(math.exp(_SHARPNESS * (c.logp - candidates[0].logp)) for c in candidates)
     for candidate in candidates:
         opening, text, closing = house.split(candidate.text)
+        if has_caveats(wordings, style):  # a set phrase might gainsay them
+            opening = closing = ""
         if (draft := prompt.restore(text)) is None:
             continue
         draft = _tidied(_agreeing(draft, wordings.draft(style)), opening, closing)
@@ -79,7 +83,7 @@ def _ranked(
 def _agreeing(draft: Draft, grammar: Draft) -> Draft:
     """Mends the slips of grammar that a model learns from people."""
     lead = re.sub(r"(?<=ere is the )((?:result )?table) (?=shows)", r"\1 that ", draft.lead)
-    if (one := re.match(r"Here is (the \w+ \w+)", grammar.lead)) and " and " not in lead:
+    if one := re.match(r"Here is (the \w+\b|\ue000)", grammar.lead):
         lead = re.sub(rf"(?<=ere )are (?={one[1]})", "is ", lead)
     lead = re.sub(r"(?<=here )is (no (\w+))", lambda m: f"{'are' if is_plural(m[2]) else 'is'} {m[1]}", lead)
     return replace(draft, lead=re.sub(r"([,.;:])\1+", r"\1", lead))

@@ -15,7 +15,8 @@ from otherwords.sql.rewording.folder import GROWTH, KIND, MAX_TOKENS, NO_PREFIX,
 from otherwords.sql.rewording.house import HouseStyle
 from otherwords.sql.rewording.prompts import prompt_for
 
-BEAM = 12
+BEAM, WIDE_BEAM = 12, 32
+_SHORT_PROMPT = 30  # words; a wider search seldom saves a longer one
 
 
 class ResponseModel:
@@ -32,18 +33,24 @@ class ResponseModel:
         tokens = Tokens(self._codec.names, tokeniser["end"], [], is_mapped=True)
         self._engine = Int8Engine(folder.path / "int8", tokens, GROWTH, threads)
 
-    def propose(self, prompt: str) -> list[Candidate]:
+    def propose(self, prompt: str, beam: int = BEAM) -> list[Candidate]:
         """Likeliest first. A prompt that is longer than those of training gets none."""
         source = self._codec.source(prompt)
         if len(source.ids) > MAX_TOKENS:
             return []
-        found = self._engine.search([source.ids], BEAM)[0]
+        found = self._engine.search([source.ids], beam)[0]
         return [Candidate(self._codec.decode(ids, source) or "", logp) for ids, logp in found]
 
     def reword(self, wordings: Wordings, style: str) -> Draft | None:
         """The best of its wordings that pass a strict check in `style`, if any does."""
         prompt = prompt_for(wordings, style) and prompt_for(wordings, self.style)
-        return choose(self.propose(prompt.text), prompt, wordings, style, self.house) if prompt else None
+        if prompt is None:
+            return None
+        is_hopeful = style == self.style and len(prompt.text.split()) <= _SHORT_PROMPT
+        for beam in (BEAM, WIDE_BEAM)[: 1 + is_hopeful]:
+            if draft := choose(self.propose(prompt.text, beam), prompt, wordings, style, self.house):
+                return draft
+        return None
 
 
 def open_cached(path: StrPath) -> ResponseModel:
