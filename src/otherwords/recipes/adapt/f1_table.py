@@ -5,13 +5,12 @@ from collections.abc import Mapping
 
 from pydantic import Field, model_validator
 
-from otherwords.errors import InputError
 from otherwords.files.atomic import write_text
 from otherwords.files.lines import read_text
 from otherwords.files.staple import WeightedSet, read_staple
 from otherwords.metrics.score import Score, paired_bootstrap, ratio
 from otherwords.metrics.staple import gold_weights, staple_key, staple_scores
-from otherwords.recipes.adapt.recorded import read_lists
+from otherwords.recipes.adapt.combining import read_sets
 from otherwords.recipes.adapt.rules import Texts, distinct
 from otherwords.recipes.blocks import Bars, Cell, Estimate, Table
 from otherwords.recipes.estimates import estimate
@@ -48,7 +47,7 @@ class F1Table(Stage):
 
     def run(self, job: Job) -> None:
         gold = list(read_staple(self.gold))
-        sets = {name: _read_sets(path, gold) for name, path in self.systems.items()}
+        sets = {name: read_sets(path, gold) for name, path in self.systems.items()}
         sets |= json.loads(read_text(self.steps)) if self.steps else {}
         scores = {
             name: staple_scores([one.translations for one in gold], each) for name, each in sets.items()
@@ -76,17 +75,6 @@ class F1Table(Stage):
         gains = f"Gain over {self.baseline or 'the row above'}", "Relative"
         columns = ["System", "Answers", *_FIGURES.values(), *gains, *(["The paper"] if self.paper else [])]
         return Table(caption=self.caption, columns=columns, rows=rows, note=self.note)
-
-
-def _read_sets(path: str, gold: list[WeightedSet]) -> list[Texts]:
-    if path.endswith(".jsonl"):
-        found = {prompt: [one.text for one in candidates] for prompt, candidates in read_lists(path).items()}
-    else:
-        found = {one.prompt: [text for text, _ in one.translations] for one in read_staple(path)}
-    for one in gold:
-        if one.prompt not in found:
-            raise InputError(f"has no answers for {one.prompt!r}. Give it the gold file's prompts.", path)
-    return [found[one.prompt] for one in gold]
 
 
 def _share(percent: Estimate, layout: str = ".3f") -> Estimate:

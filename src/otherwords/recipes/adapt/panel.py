@@ -14,7 +14,7 @@ from otherwords.recipes.stage import Input, Model, Models, Settings
 
 class Ensemble(Settings):
     lists: Input  # a translate stage's nbest.jsonl
-    scorer: Model  # a single network, since the ranker asks for hundreds of forced scores a prompt
+    scorer: Model  # a single network, since the ranker asks for dozens of forced scores a prompt
 
 
 class Panel(Settings):

@@ -9,7 +9,7 @@ from otherwords.answers.rows import CourseRow
 from otherwords.answers.sets import AnswerSet
 from otherwords.files.atomic import write_text
 from otherwords.files.staple import read_staple
-from otherwords.recipes.adapt.combining import write_sets
+from otherwords.recipes.adapt.combining import read_sets, write_sets
 from otherwords.recipes.adapt.panel import Panel
 from otherwords.recipes.adapt.rules import Texts
 from otherwords.recipes.job import Job
@@ -32,8 +32,10 @@ class Ranked(Stage):
 
     def run(self, job: Job) -> None:
         gold = list(read_staple(self.prompts))
-        outside = {one.id: [text for text, _ in one.translations] for one in read_staple(self.translations)}
-        prompts = [(one.prompt, outside.get(one.id, []), one.heaviest(1)[0][0]) for one in gold]
+        outside = read_sets(self.translations, gold)
+        prompts = [
+            (one.prompt, texts, one.heaviest(1)[0][0]) for one, texts in zip(gold, outside, strict=True)
+        ]
         steps, with_outside, with_reference = zip(*job.map(self._shard, prompts, _SHARD_PROMPTS), strict=True)
         by_step = {name: [each[name] for each in steps] for name in steps[0]}
         write_sets(job.folder / "prompt.txt", gold, [*by_step.values()][-1])

@@ -33,11 +33,14 @@ class SysCom(Stage):
         found = list(job.map(self._shard, [one.prompt for one in prompts], _SHARD_PROMPTS))
         for at, name in enumerate(self.output_names()):
             write_sets(job.folder / name, prompts, [sets[at] for sets in found])
+            job.count({f"answers in {name}": sum(len(sets[at]) for sets in found)})
 
     def _shard(self, prompts: list[str]) -> list[tuple[Texts, ...]]:
         systems = self.systems.open(self.source, self.target)
-        # The largest mono-set holds the others.
-        sentences = [text for texts in mono_sets(systems, prompts, max(self.tops)) for text in texts]
+        # The largest would not do: a smaller one may have a sentence in another system's spelling.
+        sentences = [
+            text for top in self.tops for texts in mono_sets(systems, prompts, top) for text in texts
+        ]
         models = (
             reopen(load, path, source=self.target, target=self.target, threads=1)
             for path in self.paraphrasers
