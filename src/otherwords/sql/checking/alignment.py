@@ -12,7 +12,7 @@ _DIRECTED = {"from": {"from", "in", "of", "among"}, "to": {"to"}, "by": {"by"}}
 
 
 class _Reading(NamedTuple):
-    index: int  # of the part that the summary has reached
+    place: int  # of the part that the summary has reached
     said: frozenset[str] = frozenset()  # in that part
     early: frozenset[str] = frozenset()  # for a later part
 
@@ -29,19 +29,19 @@ def first_misplaced(tokens: Sequence[Token], parts: Sequence[Part]) -> Token | N
             if not following:
                 return token
             readings = set(
-                sorted(following, key=lambda r: (-r.index, -len(r.said), sorted(r.said)))[:_MAX_READINGS]
+                sorted(following, key=lambda r: (-r.place, -len(r.said), sorted(r.said)))[:_MAX_READINGS]
             )
             link, last = "", token
-    is_finished = not parts or any(_reachable(reading, parts)[-1].index == len(parts) for reading in readings)
+    is_finished = not parts or any(_reachable(reading, parts)[-1].place == len(parts) for reading in readings)
     return None if is_finished else last
 
 
 def _reachable(reading: _Reading, parts: Sequence[Part]) -> list[_Reading]:
     """The reading, and those that go on from it past parts that need nothing more."""
     found = [reading]
-    while reading.index < len(parts) and parts[reading.index].needed.keys() <= reading.said | reading.early:
-        used = parts[reading.index].needed.keys() - reading.said
-        found.append(reading := _Reading(reading.index + 1, early=reading.early - used))
+    while reading.place < len(parts) and parts[reading.place].needed.keys() <= reading.said | reading.early:
+        used = parts[reading.place].needed.keys() - reading.said
+        found.append(reading := _Reading(reading.place + 1, early=reading.early - used))
     return found
 
 
@@ -49,11 +49,11 @@ def _after(
     reading: _Reading, token: Token, link: str, is_modifier: bool, parts: Sequence[Part]
 ) -> Iterator[_Reading]:
     if token.is_result:
-        part = parts[reading.index]
+        part = parts[reading.place]
         is_waiting = reading.said and any(key[0] == "=" for key in part.needed.keys() - reading.said)
         yield from [] if is_waiting else [reading]
     for index, said, early in _reachable(reading, parts) if token.kind != "result" else ():
-        if index == len(parts) or not _may_link(link, parts[reading.index], parts[index], token):
+        if index == len(parts) or not _may_link(link, parts[reading.place], parts[index], token):
             continue
         if token.key in COMPARISONS and not token.is_suffix and any(key[0] == "=" for key in said):
             continue  # 5 is more than the crew

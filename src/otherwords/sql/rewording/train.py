@@ -197,7 +197,7 @@ def _reworded(examples: Sequence[Example], path: StrPath, threads: int | None) -
             lambda example: model.reword(example.wordings, model.style), examples, threads
         ):
             advance(1)
-            yield draft and draft.traced()[0]
+            yield draft.traced()[0] if draft else None
 
 
 def _report(held_out: list[Example], path: StrPath, style: str, threads: int | None) -> None:
