@@ -4,10 +4,13 @@ import pytest
 
 import otherwords as ow
 from otherwords.files.corpus import read_sentences
+from otherwords.files.nbest import format_nbest
 from otherwords.files.staple import read_staple
 from otherwords.metrics.staple import staple_key
+from otherwords.recipes.adapt.syscom import SysCom
 from otherwords.recipes.recipe import read_recipe
 from otherwords.recipes.runner import Runner
+from otherwords.translator import Candidate
 
 pytest.importorskip("torch")
 
@@ -89,3 +92,21 @@ def test_the_full_size_has_the_papers_settings(recipe):
         assert stages[name]["settings"] == {"combine": "ensemble", "checkpoints": 4}
         assert (stages[f"{name}-lists"]["nbest"], stages[f"{name}-lists"]["search"]) == (12, {"beam": 12})
     assert [stages[f"{kind}-paraphraser"]["max_variants"] for kind in ("pb", "neural")] == [30, 75]
+
+
+def test_systems_may_spell_one_sentence_differently(work, tmp_path):
+    def lists(name, *texts):
+        candidates = [Candidate(text, 0.0) for text in texts]
+        (tmp_path / name).write_text(format_nbest("jsonl", 0, "hi", candidates))
+        return str(tmp_path / name)
+
+    phrase = lists("phrase.jsonl", "olá")
+    stage = SysCom(
+        prompts="unread",
+        systems={"best": lists("best.jsonl", "oi", "Olá!"), "phrase": phrase, "others": [phrase]},
+        paraphrasers=[str(work / "pb-paraphraser/model")],
+        source="en",
+        target="pt",
+    )
+    [sets] = stage._shard(["hi"])
+    assert [texts[:2] for texts in sets] == [["oi", "Olá!"]] * 3
