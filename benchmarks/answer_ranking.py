@@ -92,6 +92,7 @@ def portuguese(options: argparse.Namespace, work: Path) -> dict[str, Curve]:
             "phrase": (bare, options.phrase),
             "both": (bare, *both),
             "both and Amazon": (translated, *both),
+            "reference and phrase": (referenced, options.phrase),
             "reference and both": (referenced, *both),
         }
     curves = {name: measure(name, gold, *run) for name, run in runs.items()}

@@ -57,11 +57,20 @@ def test_each_judge_of_a_phrase_model_sees_its_own_kind_of_fault(folder):
 
 def test_a_language_model_scores_in_natural_logs_whatever_the_case(folder):
     model = open_lm(folder / "lm")
-    scores = language_judge(model, "pt").score("see car", ["Vejo CARRO", "quero carro"])
+    scores = language_judge(model, "pt", "lm").score("see car", ["Vejo CARRO", "quero carro"])
     difference = model.log10p("vejo", at_start=True) + model.log10p("carro", ["vejo"])
     difference -= model.log10p("quero", at_start=True) + model.log10p("carro", ["quero"])
     assert scores[0] - scores[1] == pytest.approx(difference * math.log(10), abs=1e-5)
     assert scores[0] == pytest.approx(math.log(1 / 20), abs=1.5)
+
+
+def test_a_language_model_of_other_words_is_warned_of_once(folder, caplog):
+    judge = language_judge(open_lm(folder / "lm"), "pt", "my-lm")
+    judge.score("a", [f"vejo carro {n}" for n in range(9)])
+    assert not caplog.text
+    for prompt in "ab":
+        judge.score(prompt, [f"ich sehe {n}" for n in range(9)])
+    assert caplog.text.count("my-lm lacks most words") == 1
 
 
 def test_models_are_seated_by_their_languages_and_kind(folder):

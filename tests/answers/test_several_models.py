@@ -81,6 +81,17 @@ def test_limits_bind_borrowed_words(limit):
     assert LISTED[0] not in found.texts()
 
 
+def test_a_wrong_answer_that_a_system_listed_still_warns_of_its_like():
+    assert "Vivo no Brasil." in ow.answer_set("I live in Brazil.")
+    found = ow.answer_set("I live in Brazil.", wrong="Eu vivo no Brasil.")
+    assert ("Moro no Brasil." in found, "Vivo no Brasil." in found) == (True, False)
+
+
+def test_a_rare_name_that_a_model_copied_is_left_for_review():
+    found = ow.answer_set("My parents live in Zorbia.")
+    assert ("Meus pais moram em Zorbia." in found.texts(), found.accepted) == (True, [])
+
+
 def test_borrowing_can_be_turned_off():
     found = ow.answer_set(PROMPT, REFERENCE, models=[Scoring(LISTED), Listing(LISTED)], without="borrowed")
     assert not any("borrowed" in choice for answer in found for choice in answer.choices)

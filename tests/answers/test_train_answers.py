@@ -241,6 +241,12 @@ def test_models_are_calibrated_on_the_unseen_sets_alone(calibrated):
     assert ("mi zuta fifo bon." in found.texts(), "mal" in " ".join(found.texts())) == (True, False)
 
 
+def test_unseen_sets_that_repeat_the_others_are_refused(tmp_path):
+    seen, unseen = (write(tmp_path / name, invented_sets(5)) for name in ("seen.txt", "newer.txt"))
+    with pytest.raises(ow.InputError, match="no prompt that -i and --dev lack"):
+        train_answers([seen], tmp_path / "model", target=LANGUAGE, models=[Glosser()], unseen=unseen)
+
+
 def test_a_killed_run_resumes_and_ends_with_the_same_model(calibrated, tmp_path, monkeypatch):
     def kill(self):
         raise KeyboardInterrupt

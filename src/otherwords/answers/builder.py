@@ -163,9 +163,18 @@ class AnswerBuilder:
         usable = np.flatnonzero([candidate.key not in wrong_keys for candidate in found])
         chosen = usable[select(confidence[usable], weight[usable], (given | sure)[usable])]
         shares = confidence[chosen] * weight[chosen]
+        anchors = [c.key for c in found if c.is_reference] or [
+            found[at].key for at in chosen[shares.argsort()[-1:]]
+        ]
+        faults = [_fault(key, anchors) for key in wrong_keys if anchors]
         answers = [_answer(candidate, 0.0, 0.0, "reject") for candidate in wrong]
         for at, share in zip(chosen.tolist(), (shares / shares.sum()).tolist(), strict=True):
-            accepted = given[at] or (sure[at] and not any(_shares_fault(found[at], each) for each in wrong))
+            words = set(found[at].key.split())
+            faulty = any(_shares_fault(found[at], each) for each in wrong) or any(
+                (added or dropped) and added <= words and dropped.isdisjoint(words)
+                for added, dropped in faults
+            )
+            accepted = given[at] or (sure[at] and not faulty)
             answers.append(_answer(found[at], share, confidence[at], "accept" if accepted else "review"))
         return answers
 
@@ -176,6 +185,13 @@ def _files(row: CourseRow) -> list[Listing]:
         for name, texts in row.translations.items()
         if texts
     ]
+
+
+def _fault(wrong: str, anchors: Sequence[str]) -> tuple[set[str], set[str]]:
+    """The words that a wrong answer adds to the nearest trusted one, and those that it drops."""
+    words = set(wrong.split())
+    nearest = min((set(anchor.split()) for anchor in anchors), key=lambda trusted: len(trusted ^ words))
+    return words - nearest, nearest - words
 
 
 def _shares_fault(candidate: Candidate, wrong: Candidate) -> bool:

@@ -151,11 +151,21 @@ class Evidence:
 
     def candidate_features(self, sentences: Sequence[Words], scores: Floats, effects: Floats) -> Features:
         """`scores` are those of each candidate's seed, and `effects` the sums over its changes."""
-        totals = scores + effects
+        totals, names = scores + effects, self._doubtful_names()
         return {
             **self._sentence_features(sentences, totals, totals.max(axis=0)),
             **self._by_role("effect", effects.clip(-30, 30), 0),
+            "copies_a_doubtful_name": np.array([not names.isdisjoint(words) for words in sentences], float),
         }
+
+    def _doubtful_names(self) -> set[str]:
+        """The prompt's names that may need translating: a system hardly knows a word, or tried another."""
+        capitalised = [word for word in self._prompt.split()[1:] if word[0].isupper() and len(word) > 2]
+        names = set(words_of(" ".join(capitalised)))
+        best = [system.listing.candidates[0].features for system in self._systems]
+        if any(features.get("unknown") or features.get("rare") for features in best):
+            return names
+        return {name for name in names if any(system.grams[name] < 1 - 1e-6 for system in self._systems)}
 
     def _sentence_features(self, sentences: Sequence[Words], scores: Floats, best: Floats) -> Features:
         lengths = np.array([len(words) + 1 for words in sentences])[:, None]

@@ -1,8 +1,9 @@
 """Judges: models that put a natural-log score on any translation of a prompt, whoever proposed it."""
 
+import logging
 import math
 from collections.abc import Callable, Sequence
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -27,6 +28,9 @@ Scorer = Callable[[str, list[str]], Sequence[float] | Floats]
 _MOST_REMEMBERED = 300_000
 _LOWEST = -1000.0
 _STOPS = ".!?…"
+_ENOUGH_WORDS = 20
+
+log = logging.getLogger(__name__)
 
 
 class Judge:
@@ -92,16 +96,27 @@ def _phrase_judges(model: "PhraseModel", reverse: bool) -> list[Judge]:
     ]
 
 
-def language_judge(model: "LanguageModel", language: str) -> Judge:
+def language_judge(model: "LanguageModel", language: str, name: str) -> Judge:
     """For a model of tokenised text in lower case, as `train phrase --lm` takes."""
     from otherwords.text.tokens import Tokenizer
     from otherwords.text.vocabulary import Sentences, offsets_of
 
     tokenizer = Tokenizer(language)
 
+    @cache
+    def warn() -> None:
+        log.warning(
+            "%s lacks most words of the answers, so it can only mislead. Leave it out, or build it on "
+            "tokenised text in %s, in lower case.",
+            name,
+            language,
+        )
+
     def score(_: str, texts: list[str]) -> Floats:
         sentences = [[*map(tokenizer.lower, tokenizer.tokenize(text))] for text in texts]
         ids = model.ids_of(word for sentence in sentences for word in sentence)
+        if len(ids) >= _ENOUGH_WORDS and np.mean(ids == model.tables.unknown) > 0.5:
+            warn()
         return model.score(Sentences(ids, offsets_of([*map(len, sentences)]))) * math.log(10)
 
     return Judge(FLUENCY, score)

@@ -39,9 +39,12 @@ def standing(confidence: Floats, features: Features) -> Floats:
     """The confidence that counts towards accepting each candidate: 0 for one that must be reviewed anyway.
 
     One system that states no probability may be of any quality, so its word alone is not enough. And when a
-    system errs, all its variants err with it, so after the likeliest they must be surer.
+    system errs, all its variants err with it, so after the likeliest they must be surer. A borrowed word has
+    only its lender's word for it, unless a system wrote the whole sentence.
     """
     proposed = (features["from_reference"] == 0) | (features["borrowed"] > 0)
     lesser = confidence < min(_SURE_WITHOUT_A_REFERENCE, confidence.max())
     unsafe = proposed & (lesser | (features["vouched"] == 0))
+    unsafe |= (features["borrowed"] > 0) & (features["proposed"] == 0)
+    unsafe |= proposed & (features.get("copies_a_doubtful_name", np.zeros(1)) > 0)
     return np.where(unsafe | (features["needs_review"] > 0), 0, confidence)

@@ -66,7 +66,7 @@ class Panel:
             if _kind(model) == _LANGUAGE_MODEL and not isinstance(model, Translator):
                 from otherwords.lm.storage import open_lm
 
-                panel.outside_judges.append(language_judge(open_lm(model), target))
+                panel.outside_judges.append(language_judge(open_lm(model), target, str(model)))
             else:
                 panel._seat(model, source, target, threads)
         return panel

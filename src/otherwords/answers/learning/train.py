@@ -65,7 +65,8 @@ def train_answers(
         _refuse_if_trained_on(inputs, pivot, "or leave it out")
     examples, held_out = _read(inputs, dev, source, target)
     panel = Panel.open(models, source, target, threads)
-    new = {example.prompt_words for example in read_examples([unseen], source, target)} if unseen else None
+    seen = [path for path in inputs if path != unseen]
+    calibrating = _unseen_among(examples, seen, unseen, source, target) if unseen and panel else examples
     sentences = [text for example in examples for text in example.seeds]
     paraphrases = [rule for path in pivots for rule in pivot_rules(path, source, target)]
     paraphrases += [rule for path in thesauri for rule in thesaurus_rules(path, sentences)]
@@ -75,7 +76,6 @@ def train_answers(
     with write_model(output, KIND, FORMAT_VERSION, **about) as writer:
         _write_rules(writer.file(RULES_FILE), mined, paraphrases, target)
         rules = Rules(base_language(target), learned=writer.file(RULES_FILE))
-        calibrating = [example for example in examples if new is None or example.prompt_words in new]
         material = Material(examples, rules, panel, calibrating, mined.unsupported)
         base = _starting_point(source, target, len(examples), has_models=bool(panel))
         ranker, figures, idle = fit_ranker(material, base, work, threads)
@@ -122,6 +122,21 @@ def _read(
             inputs[0] if inputs else None,
         )
     return examples, held_out
+
+
+def _unseen_among(
+    examples: Sequence[Example], seen: Sequence[StrPath], unseen: StrPath, source: str, target: str
+) -> list[Example]:
+    """The examples that only the file `unseen` has. A newer export of a course repeats the older one."""
+    old, new = ({e.prompt_words for e in read_examples(paths, source, target)} for paths in (seen, [unseen]))
+    kept = [
+        example for example in examples if example.prompt_words in new and example.prompt_words not in old
+    ]
+    if not kept:
+        raise InputError("has no prompt that -i and --dev lack. Pass sets that no --model has seen.", unseen)
+    if repeated := len(new & old):
+        log.warning("Models are not calibrated on the %s prompts of %s that -i also has.", repeated, unseen)
+    return kept
 
 
 def _write_rules(path: Path, mined: MinedRules, paraphrases: list[Substitution], target: str) -> None:

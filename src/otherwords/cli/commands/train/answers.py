@@ -28,7 +28,7 @@ def answers(
     ] = None,
     models: Annotated[
         list[str] | None,
-        repeatable("--model", "M", "A model to calibrate on, of any kind that `answers` takes."),
+        repeatable("--model", "M", "A translator, paraphraser or language model to calibrate on."),
     ] = None,
     unseen: Annotated[
         str | None,
