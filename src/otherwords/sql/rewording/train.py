@@ -97,6 +97,7 @@ class _Lesson:
             device=self.device,
             threads=self.threads,
             start=start,
+            is_final=phase is _SECOND,
         )
 
 

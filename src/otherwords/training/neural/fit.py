@@ -38,10 +38,12 @@ def fit(
     device: str = "auto",
     threads: int | None = None,
     start: Start | None = None,
+    is_final: bool = True,
 ) -> None:
     """Train a new model, or fine-tune `base`. `given` overrides the settings that suit the data.
 
-    `start` is for a model that is no translator, and writes a kind of its own.
+    `start` is for a model that is no translator, and writes a kind of its own. A model that is not
+    final is only a step to another, so its path is not logged.
     """
     check_replaceable(output)
     start = start or _start(base)
@@ -56,11 +58,14 @@ def fit(
         run = Run(network, examples, settings, devices, folder, lambda: dev.measure(engine))
         if devices.leads:
             size = f"{sum(weight.numel() for weight in network.parameters()):,} weights"
-            languages = f"{material.source} to {material.target}"
-            log.info("Training %s, %s, for %d steps on %s.", languages, size, settings.steps, devices.device)
+            if material.source != material.target:
+                size = f"{material.source} to {material.target}, {size},"
+            log.info("Training %s for %d steps on %s.", size, settings.steps, devices.device)
         run.train()
     if devices.leads:
         _finish(run, start, material, output, base)
+        if is_final:
+            log.info("Wrote %s.", output)
 
 
 def _start(base: StrPath | None) -> Start:
@@ -108,7 +113,6 @@ def _finish(run: Run, start: Start, material: Material, output: StrPath, base: S
     shutil.rmtree(run.folder)
     with suppress(OSError):  # other unfinished runs stay
         run.folder.parent.rmdir()
-    log.info("Wrote %s.", output)
 
 
 def _choose(run: Run) -> tuple[list[Weights], list[int]]:
