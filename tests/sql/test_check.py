@@ -1,4 +1,5 @@
 import json
+from datetime import timedelta
 from decimal import Decimal
 from pathlib import Path
 
@@ -176,3 +177,9 @@ def test_a_strict_check_quotes_no_private_value():
     verdict = ow.check(sql, "Inez has rank mate.", strict=True, rows=[["mate"]], glossary=glossary)
     assert not verdict.ok
     assert "ine" not in json.dumps(verdict.to_dict()).lower()
+
+
+@pytest.mark.parametrize(("said", "ok"), [("30 hours", True), ("1.25 days", True), ("30 days", False)])
+def test_an_interval_may_be_given_in_any_unit(said, ok):
+    sql, rows = "SELECT avg(arrived - departed) FROM voyages", [(timedelta(hours=30),)]
+    assert ow.check(sql, f"A voyage takes {said} on average.", rows=rows).ok is ok

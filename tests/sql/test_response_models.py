@@ -11,8 +11,11 @@ import pytest
 import otherwords as ow
 from otherwords.errors import InputError, ModelError
 from otherwords.sql.describing import open_response_model
-from otherwords.sql.rewording.choosing import Candidate
-from otherwords.sql.rewording.house import set_phrases
+from otherwords.sql.drafting import Wordings
+from otherwords.sql.inputs.prepare import prepare
+from otherwords.sql.rewording.choosing import Candidate, choose
+from otherwords.sql.rewording.house import HouseStyle, set_phrases
+from otherwords.sql.rewording.prompts import prompt_for
 from otherwords.sql.rewording.train import train_responses
 
 TINY = {"steps": 150, "learning_rate": 0.01, "dropout": 0, "precision": "float32", "batch_sentences": 16}
@@ -294,3 +297,32 @@ def test_nothing_gainsays_a_cut(proposing):
     wording = "These are the flags of some ships."
     assert proposing(sql, f"Ahoy, captain! {wording}", **cut).text == wording
     assert proposing(sql, f"{wording} That is all of them.", **cut).written_by == "grammar"
+
+
+@pytest.mark.parametrize("style", ["caption", "answer"])
+@pytest.mark.parametrize(
+    ("sql", "result", "is_whole"),
+    [
+        ("SELECT flag FROM ships", {}, True),
+        ("SELECT flag FROM ships LIMIT 9", {}, True),
+        ("SELECT flag FROM ships", {"row_count": 40}, False),
+        ("SELECT flag FROM ships", {"truncated": True}, False),
+        ("SELECT flag FROM ships LIMIT 2", {}, False),
+        ("SELECT flag FROM ships LIMIT 9", {"rows": None}, False),
+        ("SELECT flag FROM ships ORDER BY crew DESC LIMIT 2", {}, False),
+        ("SELECT flag FROM ships ORDER BY crew DESC LIMIT 1", {"rows": [("Peru",)]}, False),
+    ],
+)
+def test_set_phrases_are_said_only_of_whole_results(sql, result, is_whole, style):
+    wordings = Wordings(prepare(sql, **{"rows": [("Malta",), ("Peru",)], **result}))
+    prompt = prompt_for(wordings, style)
+    house = HouseStyle(style, True, ["Unabridged:"], ["The list is exhaustive."])
+    wording = f"Unabridged: {prompt.text.partition(' | ')[0]} The list is exhaustive."
+    text = choose([Candidate(wording, -1.0)], prompt, wordings, style, house).traced()[0]
+    assert ("Unabridged" in text, "exhaustive" in text) == (is_whole, is_whole)
+
+
+def test_a_single_thing_takes_is(proposing):
+    sql, rows = "SELECT flag, max(crew) FROM ships GROUP BY flag", [("Malta", 5), ("Peru", 7)]
+    description = proposing(sql, "Here are the max crew of the ships for each flag.", rows=rows)
+    assert description.text == "Here is the max crew of the ships for each flag."

@@ -72,6 +72,10 @@ class ResultColumn:
         self.values, self.words, self.term, self.is_private = values, words, term, is_private
         self._entry, self._kinds = entry, set(map(type, values)) - {type(None)}
 
+    @property
+    def unit(self) -> str | None:
+        return self._entry.unit
+
     @cached_property
     def numbers(self) -> dict[int, Number]:
         """By row. Empty for a column that is mostly text."""
@@ -87,7 +91,11 @@ class ResultColumn:
     def is_measure(self) -> bool:
         """Whether its numbers are amounts, which can be added and compared, and not names for the rows."""
         is_label = self.words & _LABEL_STEMS and not self.words & {"count", "averag", "total"}
-        return not is_label and bool(self.numbers)
+        return not (is_label or self.is_weekday) and bool(self.numbers)
+
+    @property
+    def is_weekday(self) -> bool:
+        return getattr(self.term, "function", "").endswith("weekday number of")
 
     @property
     def period(self) -> int | None:

@@ -14,6 +14,7 @@ from otherwords.sql.checking.counts import REST, counts
 from otherwords.sql.checking.evidence import Evidence
 from otherwords.sql.checking.quantities import Quantity
 from otherwords.sql.checking.summary import Mention, Summary
+from otherwords.sql.checking.units import SECONDS, seconds_in_unit
 from otherwords.sql.checking.vocabulary import LESS, MORE, pattern, stem
 from otherwords.sql.meaning.terms import Aggregate, Arithmetic
 
@@ -32,8 +33,6 @@ _CHANGE = pattern(
 )
 _SOME_ROWS = re.compile(r"\b(?:top|first|these|leading|(?P<bottom>bottom|last)) ¤")
 _TIMES = re.compile(r" ?(?:x\b|×|times\b|-?fold\b)")
-_UNITS = {"ms millisecond": 0.001, "s sec second": 1, "min minute": 60, "h hr hour": 3600, "day": 86_400}
-_SECONDS = {stem(word): seconds for words, seconds in _UNITS.items() for word in words.split()}
 _YEARLY = pattern(r"annual\w* arr (?:an?|per)_year")
 _MAX_ROWS_PAIRED = 12
 _EARLIER_CHARACTERS = 400
@@ -114,11 +113,14 @@ class Workings:
         return is_tally and all(getattr(term, "function", "") in ("count", "sum") for term in terms)
 
     def _in_other_units(self, column: ResultColumn) -> Iterator[float]:
-        said = _SECONDS.get(stem(unit[1])) if (unit := re.match(r" ?([a-z]+)", self._tail)) else None
-        factors = [_SECONDS[word] / said for word in column.words & _SECONDS.keys() if said]
+        said = SECONDS.get(stem(unit[1])) if (unit := re.match(r" ?([a-z]+)", self._tail)) else None
+        for row in self.rows or [0]:
+            own = seconds_in_unit(column, row)
+            sizes = [own] if own else [SECONDS[word] for word in column.words & SECONDS.keys()]
+            factors = [size / said for size in sizes if said and size != said]
+            yield from (value * factor for factor in factors for value in column.at([row]))
         if _YEARLY.search(self._tail) and column.words & {"mrr", "monthl"}:
-            factors.append(12)
-        yield from (value * factor for factor in factors for value in column.at(self.rows or [0]))
+            yield from (12 * value for value in column.at(self.rows or [0]))
 
     def _compared(self, one: float, other: float) -> Iterator[float]:
         start, is_percent = self._mention.start, self._quantity.is_percent

@@ -65,6 +65,15 @@ class Evidence:
         return self.query is not None and self.n_rows > 1 and self.query.limit == Literal(self.n_rows)
 
     @property
+    def may_have_more(self) -> bool:
+        """Whether rows may be left out: by a cut, an OFFSET, or any LIMIT not known to be out of reach."""
+        limited = [query for query in self.of_type(Query) if query.limit or query.offset]
+        if limited == [self.query] and self.result and not (limited[0].offset or limited[0].percent):
+            limit = getattr(limited[0].limit, "value", None)
+            return self.is_cut or not (isinstance(limit, int) and self.n_rows < limit)
+        return self.is_cut or bool(limited)
+
+    @property
     def is_one_number(self) -> bool:
         return self.n_rows == len(self.columns) == 1 and not self.is_cut and bool(self.columns[0].numbers)
 

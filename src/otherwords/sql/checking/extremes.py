@@ -7,6 +7,7 @@ from typing import NamedTuple
 from otherwords.sql.checking.conditions import is_dated
 from otherwords.sql.checking.evidence import Evidence
 from otherwords.sql.checking.summary import Summary
+from otherwords.sql.checking.units import is_duration
 from otherwords.sql.checking.verdict import Problem
 from otherwords.sql.checking.vocabulary import LEAST, MOST, any_of, pattern, stem
 from otherwords.sql.meaning.statements import Query
@@ -20,7 +21,7 @@ _NOT_SUPERLATIVES = "interest request invest harvest contest protest suggest for
 _EITHER_END = re.compile(
     r"(?P<most>(?:(?<=finished )|(?<=came )|(?<=ranks )|(?<=ranked ))(?:first|last)\b"
     rf"|(?:(?<=the )|(?<='s )|(?<=is ))(?!{any_of(MOST, LEAST, _NOT_SUPERLATIVES)})[a-z]{{3,}}(?<!w)est\b"
-    r"|\bslowest\b)"
+    r"|\b(?:slowest|fastest|quickest)\b)"
 )
 _SKIPS = pattern(r"second third fourth fifth next runner\S* after skip\w* offset page these")
 _GOOD = re.compile("conver|revenue|sale|score|rating|profit|win|goal")
@@ -61,6 +62,9 @@ class Superlative(NamedTuple):
         if word in ("oldest", "youngest", "newest"):
             on_age = 1 if word == "oldest" else -1
             return on_age if re.search(r"(\b|_)age", names) else -on_age * is_dated(term)
+        is_of_growth = re.match(r"[ -](grow|ris|sell)", self.match.string[self.match.end() :][:5])
+        if word in ("fastest", "quickest", "slowest") and not is_of_growth:
+            return (1 if word == "slowest" else -1) * (is_duration(term) - ("speed" in names))
         if self.is_undirected:
             return 0
         if word in ("top", "bottom", "best", "worst", "leads", "led"):

@@ -17,6 +17,7 @@ from otherwords.sql.checking.subjects import unknown_qualifiers
 from otherwords.sql.checking.summary import Mention, Summary
 from otherwords.sql.checking.verdict import Problem
 from otherwords.sql.checking.vocabulary import FUNCTION_WORDS, MONTHS, NEGATION, pattern
+from otherwords.sql.checking.weekdays import states_weekdays
 from otherwords.sql.meaning.dates import TODAY, is_now
 from otherwords.sql.meaning.statements import Source
 from otherwords.sql.meaning.terms import Aggregate, Column, Interval, Literal, Term, Window
@@ -94,6 +95,7 @@ def _in_own_words(summary: Summary, evidence: Evidence) -> list[Condition]:
         condition
         for condition in evidence.filters
         if condition not in doubtful and not is_said_by_opposite(summary, condition, evidence)
+        if not states_weekdays(summary, condition, evidence)
     ]
 
 

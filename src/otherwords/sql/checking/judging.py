@@ -14,10 +14,12 @@ from otherwords.sql.checking import (
     extremes,
     filters,
     names,
+    near_periods,
     numbers,
     rankings,
     rows,
     subjects,
+    units,
 )
 from otherwords.sql.checking.doubts import unjudged
 from otherwords.sql.checking.evidence import Evidence
@@ -44,6 +46,7 @@ _JUDGES = (
     _private_values,
     numbers.unsupported_numbers,
     numbers.wrong_answers,
+    units.wrong_units,
     names.unsupported_names,
     names.unsupported_labels,
     names.unsupported_identifiers,
@@ -58,6 +61,7 @@ _JUDGES = (
     comparisons.wrong_directions,
     comparisons.wrong_column_comparisons,
     comparisons.wrong_periods,
+    near_periods.wrong_near_periods,
     comparisons.wrong_connectives,
     extremes.wrong_superlatives,
     extremes.skipped_leaders,
@@ -65,6 +69,7 @@ _JUDGES = (
     aggregates.wrong_aggregates,
     aggregates.misnamed_values,
     subjects.wrong_subjects,
+    subjects.wrong_rates,
     rankings.wrong_leaders,
     rankings.wrong_row_comparisons,
     rankings.wrong_trends,

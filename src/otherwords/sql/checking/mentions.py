@@ -12,6 +12,7 @@ from otherwords.sql.checking.names import find_partial_names
 from otherwords.sql.checking.quantities import Quantity, find_quantities
 from otherwords.sql.checking.summary import QUOTED, Mention, Summary
 from otherwords.sql.checking.vocabulary import COMMON_WORDS, FUNCTION_WORDS, pattern, stem
+from otherwords.sql.checking.weekdays import find_weekdays
 
 _MAX_PHRASE_WORDS = 24
 _MIN_INFLECTED_LETTERS = 5
@@ -34,8 +35,9 @@ def find_mentions(summary: Summary, evidence: Evidence) -> None:
             }
             support = {"literal"} if any(map(date.match, evidence.dates)) else set()
             summary.add(Mention(start, end, cells, support, date=date))
-    for mention in list(find_partial_names(summary, evidence)):
-        summary.add(mention)
+    for mention in [*find_partial_names(summary, evidence), *find_weekdays(summary, evidence)]:
+        if summary.is_free(mention.start, mention.end):
+            summary.add(mention)
     prose = summary.remaining()
     for start, end, quantity in find_quantities(prose):
         is_fall = bool(_FALL.search(prose, max(0, start - 30), end + 20))

@@ -3,13 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from functools import partial
+from itertools import pairwise, takewhile
 
 from otherwords.sql.checking.cells import as_number
 from otherwords.sql.checking.outline import LABELS, Vocabulary
 from otherwords.sql.checking.tokens import LISTING, Token, name_key
 
 _SIGN = re.compile("[$€£¥₹₩%]")
+_RELATIVES = ("whose", "who", "that", "which")
 _WIDE_NEGATION = re.compile(r"\bnot (?:have|has)\b[^=]*=\S* and\b")
 
 
@@ -17,6 +19,10 @@ def strays(tokens: list[Token], standards: Sequence[list[Token]], vocabulary: Vo
     pairs = {(one.key, other.key) for standard in standards for one, other in pairwise(standard)}
     yield from _loose_names(tokens, standards, vocabulary)
     yield from _misnamed_rows(tokens, pairs, vocabulary)
+    yield from _fused_tables(tokens, pairs, vocabulary)
+    for find in (partial(_misowned_values, vocabulary=vocabulary), _limited_things, _late_filters):
+        own = {token.key for standard in standards for token in find(standard)}
+        yield from (token for token in find(tokens) if token.key not in own)
     if _has_wide_negation(tokens) and not any(map(_has_wide_negation, standards)):
         yield next(token for token in tokens if token.key == "not")
     yield from _moved_negations(tokens, standards[0])
@@ -33,7 +39,7 @@ def _moved_negations(tokens: list[Token], standard: list[Token]) -> Iterator[Tok
             "no",
             "without",
         )
-        is_dangling = any(token.key in ("whose", "who", "that", "which") for token in said[i + 1 : i + 2])
+        is_dangling = any(token.key in _RELATIVES for token in said[i + 1 : i + 2])
         if is_first != was_first or is_of_a_thing or is_dangling:
             yield said[i]
 
@@ -47,6 +53,7 @@ def _embellished(tokens: list[Token], own: list[Token], pairs: set[tuple[str, st
         is_number = bool(after) and as_number(after[0].text) is not None
         is_loose = token.key == "about" and is_number and not after[0].is_result
         is_sum = token.key == "total" and not has_total and all(t.key != "count" for t in (*before, *after))
+        is_sum |= token.text.lower() == "in total" and not has_total and not _is_by_a_count(tokens, i)
         is_general = token.key == "all" and (is_number or any(t.key == "," for t in before))
         is_stray = token.key == "?" or (token.key == "either" and all(t.key != "or" for t in tokens[i:][:20]))
         is_new = not after or (token.key, after[0].key) not in pairs
@@ -57,6 +64,56 @@ def _embellished(tokens: list[Token], own: list[Token], pairs: set[tuple[str, st
             or ((is_loose or is_general) and is_new)
         ):
             yield token
+
+
+def _is_by_a_count(tokens: list[Token], i: int) -> bool:
+    """As in `4 ships in total` and `in total, there are 4`."""
+    before = (t for t in reversed(tokens[max(0, i - 8) : i]) if t.kind not in ("idle", "name"))
+    after = (t for t in tokens[i : i + 8] if t.kind not in ("idle", "link"))
+    nearest = (next(before, None), next(after, None))
+    return any(t and (t.kind == "result" or t.key in ("count", "distinct")) for t in nearest)
+
+
+def _limited_things(tokens: list[Token]) -> Iterator[Token]:
+    """A LIMIT is on the result. `Ships that are limited to 2 rows` makes it a filter."""
+    is_relative = False
+    for token in tokens:
+        if token.key == name_key("limited") and is_relative:
+            yield token
+        is_relative = token.key in _RELATIVES or (is_relative and token.kind == "idle")
+
+
+def _late_filters(tokens: list[Token]) -> Iterator[Token]:
+    """`The average of all ships is 21 with flag Malta` has made its claim before the filter comes."""
+    is_general = is_answered = False
+    for token in tokens:
+        if token.kind == "literal" and is_answered and not token.is_result:
+            yield token
+        is_general = token.key == "all" or (is_general and token.kind != "literal" and token.key != ".")
+        is_answered = token.key != "." and (is_answered or (is_general and token.kind == "result"))
+
+
+def _misowned_values(tokens: list[Token], vocabulary: Vocabulary) -> Iterator[Token]:
+    """`the cargo type Teak` and `the cargo type named Teak` name a type, and not a cargo."""
+    for i, token in enumerate(tokens):
+        columns = vocabulary.compared.get(token.key) if token.kind == "literal" else None
+        if not columns or not all(column.source and column.source.name for column in columns):
+            continue
+        noun = _noun_named(tokens[max(0, i - 10) : i])
+        own = set().union(
+            *(vocabulary.of_table(c.source) | vocabulary.columns.get(c, set()) for c in columns)
+        )
+        said = [keys for keys in vocabulary.nouns if noun and noun[0] in keys and keys <= set(noun)]
+        if said and not max(said, key=len) <= own:
+            yield token
+
+
+def _noun_named(before: list[Token]) -> list[str]:
+    """The keys, last first, of the noun that a value after these words is given as the name of."""
+    words = [token for token in reversed(before) if token.kind != "idle"]
+    if words and words[0].key in LABELS:
+        words = words[2:] if [t.key for t in words[1:2]] in (["with"], ["whose"]) else words[1:]
+    return [token.key for token in takewhile(lambda token: token.kind == "name", words)]
 
 
 def _loose_names(
@@ -99,6 +156,23 @@ def _misnamed_rows(
             ]
             if names and not set().union(*names) & {*LABELS, name_key("id"), one.key}:
                 yield other
+
+
+def _fused_tables(
+    tokens: list[Token], pairs: set[tuple[str, str]], vocabulary: Vocabulary
+) -> Iterator[Token]:
+    """`the ship port` is a port, and `ships whose port` are ships."""
+    names = (*vocabulary.nouns, *vocabulary.columns.values())
+    for one, other in pairwise(tokens):
+        keys = {one.key, other.key}
+        is_new = (one.key, other.key) not in pairs and not any(keys <= name for name in names)
+        if (
+            is_new
+            and (one.key, "whose") in pairs
+            and {one.key} in vocabulary.nouns
+            and {other.key} in vocabulary.nouns
+        ):
+            yield other
 
 
 def _has_wide_negation(tokens: list[Token]) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from otherwords.sql.checking.cells import ResultColumn
 from otherwords.sql.checking.counts import counts
 from otherwords.sql.checking.cues import Cue, cue_of, holds
 from otherwords.sql.checking.derived import Workings
@@ -92,11 +93,13 @@ def _is_odds(summary: Summary, mention: Mention, evidence: Evidence) -> bool:
         if is_odds and one.quantity and other.quantity and 0 < one.quantity.value < other.quantity.value:
             rate = one.quantity.value / other.quantity.value
             share = Quantity(rate, rate / 10)
-            return any(
-                c.rows_near(share) or ("pct" in c.words and c.rows_near(share.times(2)))
-                for c in evidence.measures
-            )
+            return any(c.rows_near(share.times(2 * _is_percentage(c))) for c in evidence.measures)
     return False
+
+
+def _is_percentage(column: ResultColumn) -> bool:
+    is_scaled = column.term is not None and Literal(100) in column.term.walk(subqueries=False)
+    return is_scaled or column.unit == "%" or bool(column.words & {"pct", "percent", "percentag"})
 
 
 def _is_place(summary: Summary, mention: Mention, quantity: Quantity, evidence: Evidence) -> bool:

@@ -56,7 +56,8 @@ class Vocabulary:
     def __init__(self, evidence: Evidence):
         self._glossary = evidence.glossary
         sources = [source for source in evidence.of_type(Source) if source.name]
-        self.tables = set().union(*map(self.of_table, sources))
+        self.nouns = [self.of_table(source) for source in sources]
+        self.tables = set().union(*self.nouns)
         self.is_one_table = len({source.name.casefold() for source in sources}) == 1
         self.columns = {
             column: self._of_column(column) for column in evidence.of_type(Column) if column.key != "*"

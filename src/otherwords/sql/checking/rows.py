@@ -105,7 +105,9 @@ def wrong_generalities(summary: Summary, evidence: Evidence) -> Iterator[Problem
 def wrong_columns(summary: Summary, evidence: Evidence) -> Iterator[Problem]:
     """A number said to be one column's that is only another's: "the minimum is 52"."""
     numeric = {
-        i: column.words - FUNCTION_WORDS for i, column in enumerate(evidence.columns) if column.numbers
+        i: column.words - FUNCTION_WORDS
+        for i, column in enumerate(evidence.columns)
+        if column.numbers and not column.is_weekday
     }
     for mention in summary.mentions:
         if not (mention.quantity and mention.is_cell and mention.cells.keys() <= numeric.keys()):

@@ -6,7 +6,7 @@ or frame, use another wording of an operation, and give a column or a table its 
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from otherwords.sql.checking.alignment import first_misplaced
 from otherwords.sql.checking.evidence import Evidence
@@ -26,6 +26,7 @@ _GROUPING = frozenset(["(", ")", ",", "and", "either", "with", "whose", "where",
 _FRAME = pattern(
     r"here these this table list\w* show\w* display\w* following follows results? query finds? found"
 )
+_CLAUSE_ENDS = frozenset([".", "!", ";", ":", "(", *LISTING])
 _BEFORE_A_RESULT = frozenset(["", ".", ":", "(", "is", "are", "was", "were", "example", "about", "found"])
 
 
@@ -86,12 +87,16 @@ class Standard:
             yield Problem("cut_result", "The summary does not say that these are only some of the rows.")
         if "found" in own and "found" not in keys:
             yield Problem("omitted", "The summary must say what the query found, not what there is.")
+        may_have_more = is_partial or self._evidence.may_have_more
+        for text in _afterthoughts(tokens) if may_have_more else ():
+            if text not in (*_afterthoughts(self._caption), *_afterthoughts(self._answer)):
+                yield Problem("cut_result", "{} may be taken to say that no rows are left out.", text)
         own_words = [token.text.lower() for token in (*self._caption, *self._answer)]
         for i, token in enumerate(tokens):
-            is_sweeping = any(later.key == "them" for later in tokens[i + 1 : i + 3])
+            is_sweeping = token.key == "all" and _is_sweeping(tokens[i + 1 : i + 5])
             is_wrong = {
                 "some": not is_partial,
-                "all": is_partial or (self._evidence.is_limited and "LIMIT" in own),
+                "all": is_partial or (may_have_more and (is_sweeping or "LIMIT" in own)),
                 "cut": not self._is_true_cut(token.text),
             }.get(token.key, False)
             if is_wrong and (is_sweeping or token.text.lower() not in own_words):
@@ -128,8 +133,33 @@ class Standard:
             is_listed = any(earlier.is_result for earlier in before) and (
                 last.key in LISTING or last.is_result
             )
-            if not (last.key in usual or is_listed or not token.cells or stem(last.text.lower()) in words):
+            is_placed = last.key in usual or is_listed or not token.cells or stem(last.text.lower()) in words
+            if not is_placed or self._is_figure_listed(before, token):
                 yield Problem("misplaced", "{} is from the result, and stands where it cannot.", token.text)
+
+    def _is_figure_listed(self, before: list[Token], token: Token) -> bool:
+        """`Peru (4)` is one row, and `Peru and 4` is two things."""
+        if len(before) < 2 or before[-1].key not in LISTING or not before[-2].cells:
+            return False
+        own = [one.key for one, other in pairwise(self._answer) if other.cells & token.cells]
+        return set(own) == {"("}
+
+
+def _is_sweeping(following: list[Token]) -> bool:
+    """Whether an `all` with these words after it is about the rows given, and not about a table."""
+    head = next((token for token in following if token.key not in ("of", "the")), None)
+    return head is None or head.kind in ("idle", "link") or head.key == "some"
+
+
+def _afterthoughts(tokens: list[Token]) -> Iterator[str]:
+    """Clauses such as `that is it`, which follow the matter and have none of their own."""
+    has_begun = False
+    for _, group in groupby(tokens, lambda token: token.key in _CLAUSE_ENDS):
+        clause = list(group)
+        if any(token.kind not in ("idle", "link") for token in clause):
+            has_begun = True
+        elif has_begun and any(token.key in ("is", "are", "was", "were", "'s") for token in clause[:-1]):
+            yield " ".join(token.text for token in clause)
 
 
 def _is_nested(standard: list[Token], evidence: Evidence) -> bool:

@@ -10,9 +10,10 @@ from otherwords.sql.checking.summary import Mention, Summary
 from otherwords.sql.checking.verdict import Problem
 from otherwords.sql.checking.vocabulary import COMMON_WORDS, FUNCTION_WORDS, stem
 from otherwords.sql.meaning.statements import Source
-from otherwords.sql.meaning.terms import Aggregate, Column
+from otherwords.sql.meaning.terms import Aggregate, Column, Comparison
 
 _NOUN_PHRASE = re.compile(r"(?: [\w¤-]+){1,5}")
+_RATE = re.compile(r"\b([a-z]+) (?:rate|share|percentage|ratio)s?\b")
 _HARMLESS = frozenset(["unique", "distinct", "different", "matching", "following", "individual", "separate"])
 
 
@@ -55,6 +56,25 @@ def wrong_subjects(summary: Summary, evidence: Evidence) -> Iterator[Problem]:
         if _is_another_thing(noun, meant, evidence):
             text = f"{{}} is given as a number of {noun}, but the query counts something else."
             yield Problem("wrong_aggregate", text, summary.quote(mention))
+
+
+def wrong_rates(summary: Summary, evidence: Evidence) -> Iterator[Problem]:
+    """ "The return rate", for the share of rows with another of the glossary's values."""
+    tests = [a.only for a in evidence.of_type(Aggregate) if isinstance(a.only, Comparison)]
+    labels = [
+        label
+        for test in tests
+        if not test.negated and test.operator in ("=", "in")
+        for label in evidence.entry(test.left).values.values()
+    ]
+    others = [label.lower() for label in labels if label not in evidence.strings]
+    for match in _RATE.finditer(summary.prose) if others else ():
+        if stem(match[1]) not in evidence.written_stems and any(is_variant(match[1], o) for o in others):
+            yield Problem(
+                "wrong_aggregate",
+                "The summary says {}, but the query counts another value.",
+                summary.quote(match),
+            )
 
 
 def unknown_subjects(summary: Summary, evidence: Evidence) -> list[str]:

@@ -14,9 +14,8 @@ _NO_PLACE_FOR_SOME = re.compile(r"\b(an?|each|every|distinct|different) $|\b(wit
 _LISTING = re.compile(r"(Here are|These are|.{,30}? (?:list of|shows)) (?:the )?(?=[a-z]+s\b)")
 
 
-def has_caveats(wordings: Wordings, style: str) -> bool:
-    result = wordings.inputs.result
-    return bool((result and result.truncated) or _SENTENCE_END.search(wordings.draft(style).lead))
+def has_remarks(grammar: Draft) -> bool:
+    return bool(_SENTENCE_END.search(grammar.lead))
 
 
 def with_caveats(draft: Draft, wordings: Wordings, style: str) -> Iterator[Draft]:
@@ -41,7 +40,7 @@ def _with_some(draft: Draft, grammar: Draft) -> Iterator[Draft]:
         yield draft
         return
     if found := re.search(r"\bsome (?:of the )?(\w+)", grammar.lead):
-        word = rf"\b(?:the |any )?(?={re.escape(found[1])}\b)"
+        word = rf"\b(?:all (?:of )?)?(?:the |any )?(?={re.escape(found[1])}\b)"
         place = re.search(word, draft.lead, re.I)
         if place and not _NO_PLACE_FOR_SOME.search(draft.lead[: place.start()]):
             lead = f"{draft.lead[: place.start()]}some {draft.lead[place.end() :]}"

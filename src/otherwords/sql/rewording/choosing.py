@@ -16,7 +16,7 @@ from otherwords.sql.checking.reading import read_summary
 from otherwords.sql.checking.strict import Standard
 from otherwords.sql.description import Draft
 from otherwords.sql.drafting import Wordings
-from otherwords.sql.rewording.caveats import has_caveats, with_caveats
+from otherwords.sql.rewording.caveats import has_remarks, with_caveats
 from otherwords.sql.rewording.house import HouseStyle
 from otherwords.sql.rewording.prompts import Prompt
 from otherwords.sql.wording.english import capitalised, is_plural
@@ -48,7 +48,8 @@ def choose(
     standard = Standard(wordings, evidence, style)
     prompt = prompt if house.separators else _without_separators(prompt, evidence)
     excused = set(_DISAGREEING.findall(wordings.draft(style).traced()[0]))
-    for body, whole in _ranked(candidates, prompt, wordings, style, house):
+    has_caveats = evidence.may_have_more or has_remarks(wordings.draft(style))
+    for body, whole in _ranked(candidates, prompt, wordings, style, house, has_caveats):
         text = body.traced()[0]
         if set(_DISAGREEING.findall(text)) <= excused and not any(
             find_problems(read_summary(text, evidence), evidence, standard)
@@ -58,7 +59,12 @@ def choose(
 
 
 def _ranked(
-    candidates: Sequence[Candidate], prompt: Prompt, wordings: Wordings, style: str, house: HouseStyle
+    candidates: Sequence[Candidate],
+    prompt: Prompt,
+    wordings: Wordings,
+    style: str,
+    house: HouseStyle,
+    has_caveats: bool,
 ) -> Iterator[tuple[Draft, Draft]]:
     """Each possible response, without and with its set phrases, the most promising first."""
     expected: defaultdict[Ngram, float] = defaultdict(float)
@@ -66,7 +72,7 @@ def _ranked(
     total = sum(math.exp(_SHARPNESS * (c.logp - candidates[0].logp)) for c in candidates)
     for candidate in candidates:
         opening, text, closing = house.split(candidate.text)
-        if has_caveats(wordings, style):  # a set phrase might gainsay them
+        if has_caveats:  # a set phrase might gainsay them
             opening = closing = ""
         if (draft := prompt.restore(text)) is None:
             continue
@@ -85,6 +91,9 @@ def _agreeing(draft: Draft, grammar: Draft) -> Draft:
     lead = re.sub(r"(?<=ere is the )((?:result )?table) (?=shows)", r"\1 that ", draft.lead)
     if one := re.match(r"Here is (the \w+\b|\ue000)", grammar.lead):
         lead = re.sub(rf"(?<=ere )are (?={one[1]})", "is ", lead)
+    subject = re.match(r"Here are the ((?:\w+ ){1,4}?)(?:of|for|about)\b", lead)
+    if subject and not any(word in ("and", "some") or is_plural(word.lower()) for word in subject[1].split()):
+        lead = lead.replace("are", "is", 1)
     lead = re.sub(r"(?<=here )is (no (\w+))", lambda m: f"{'are' if is_plural(m[2]) else 'is'} {m[1]}", lead)
     return replace(draft, lead=re.sub(r"([,.;:])\1+", r"\1", lead))
 
