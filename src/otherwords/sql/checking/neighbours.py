@@ -12,6 +12,7 @@ from otherwords.sql.checking.tokens import LISTING, Token, name_key
 
 _SIGN = re.compile("[$€£¥₹₩%]")
 _RELATIVES = ("whose", "who", "that", "which")
+_OPENS_A_FILTER = (*_RELATIVES, "with", "where", "has", "have", "had", "having")
 _WIDE_NEGATION = re.compile(r"\bnot (?:have|has)\b[^=]*=\S* and\b")
 
 
@@ -80,7 +81,7 @@ def _limited_things(tokens: list[Token]) -> Iterator[Token]:
     for token in tokens:
         if token.key == name_key("limited") and is_relative:
             yield token
-        is_relative = token.key in _RELATIVES or (is_relative and token.kind == "idle")
+        is_relative = token.key in _OPENS_A_FILTER or (is_relative and token.kind == "idle")
 
 
 def _late_filters(tokens: list[Token]) -> Iterator[Token]:

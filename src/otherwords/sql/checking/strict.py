@@ -62,7 +62,7 @@ class Standard:
             return []
         outlines = self._outlines[: 1 + any(token.kind == "result" for token in tokens)]
         fewest = min((list(_against(tokens, parts)) for parts in outlines), key=len)
-        fewest = fewest or [*self._strays(tokens), *self._shape(tokens)]
+        fewest = fewest or [*self._strays(tokens), *self._shape(tokens), *self._listed_figures(tokens)]
         return [*fewest, *self._extent(tokens), *self._cells(tokens), *self._places(tokens)]
 
     def _strays(self, tokens: list[Token]) -> Iterator[Problem]:
@@ -134,15 +134,16 @@ class Standard:
                 last.key in LISTING or last.is_result
             )
             is_placed = last.key in usual or is_listed or not token.cells or stem(last.text.lower()) in words
-            if not is_placed or self._is_figure_listed(before, token):
+            if not is_placed:
                 yield Problem("misplaced", "{} is from the result, and stands where it cannot.", token.text)
 
-    def _is_figure_listed(self, before: list[Token], token: Token) -> bool:
+    def _listed_figures(self, tokens: list[Token]) -> Iterator[Problem]:
         """`Peru (4)` is one row, and `Peru and 4` is two things."""
-        if len(before) < 2 or before[-1].key not in LISTING or not before[-2].cells:
-            return False
-        own = [one.key for one, other in pairwise(self._answer) if other.cells & token.cells]
-        return set(own) == {"("}
+        for before, link, token in zip(tokens, tokens[1:], tokens[2:], strict=False):
+            if before.cells and link.key in LISTING and token.cells:
+                own = {one.key for one, other in pairwise(self._answer) if other.cells & token.cells}
+                if own == {"("}:
+                    yield Problem("misplaced", "{} belongs to the value before it.", token.text)
 
 
 def _is_sweeping(following: list[Token]) -> bool:
