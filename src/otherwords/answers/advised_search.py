@@ -34,6 +34,7 @@ _MOST_VARIED_BESIDE_A_REFERENCE = 4
 _TERMS = (
     *("beyond_rules", "beside_reference", "odds_with_reference", "odds_beyond_rules", "logp_with_reference"),
     *("proposal_odds", "log_best_system", "log_second_system", "log_ways", "root_proposed"),
+    "beyond_rules_unjudged",
 )
 LINEAR_SEED = "reached_odds", "reached_ratio", "unreached"
 LINEAR_CANDIDATE = *_TERMS, "pooled_gap", "borrowed"
@@ -72,8 +73,8 @@ class AdvisedSearch(Search):
         found = pool(growths, references_first=True)
         if not found:
             return [], {}
-        plain = candidate_features(found, listings)
-        return found, {**plain, **_rescaled(found, plain, ratios), **_terms(plain), **self._judged(found)}
+        plain = {**candidate_features(found, listings), **self._judged(found)}
+        return found, {**plain, **_rescaled(found, plain, ratios), **_terms(plain)}
 
     def proposals(
         self, references: Sequence[str], listings: Sequence[Listing]
@@ -174,5 +175,6 @@ def _terms(plain: Features) -> Features:
         *(np.log(0.02 + plain[name].clip(0)) for name in ("best_system", "second_system")),
         np.log(plain["ways"]),
         np.sqrt(plain["proposed"]),
+        beyond * (1 - plain["has_forward"]),
     )
     return dict(zip(_TERMS, terms, strict=True))

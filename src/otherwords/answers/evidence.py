@@ -194,5 +194,5 @@ def _of_roles(*names: str) -> tuple[str, ...]:
 
 LINEAR_CHANGE = (*_AGREEMENT, *_of_roles("effect", "gain"), *_PRESENCE)
 RISING_CHANGE = frozenset([*_NEW, "listed", "paraphrased", *_of_roles("effect", "gain", "effect_for_length")])
-LINEAR_SENTENCE = (*_of_roles("below_best", "total"), *_BACKING, *_PRESENCE, "has_reference")
+LINEAR_SENTENCE = (*_of_roles("below_best", "total"), *_BACKING, *_PRESENCE, "has_reference", "has_rules")
 RISING_SENTENCE = frozenset([*_of_roles("below_best", "over_reference", "effect"), *_BACKING])

@@ -23,8 +23,9 @@ T = TypeVar("T")
 HEAVIEST = "the heaviest answer"
 HEAVIEST_ADVISED = "the heaviest answer and all models"
 HEAVIEST_AND_FIRST = "the heaviest answer and the first model"
+HEAVIEST_AND_OTHER = "the heaviest answer and another model"
 ALL_MODELS, FIRST_MODEL = "all models", "the first model"
-USUAL = HEAVIEST, HEAVIEST_ADVISED, HEAVIEST_AND_FIRST, ALL_MODELS, FIRST_MODEL
+USUAL = HEAVIEST, HEAVIEST_ADVISED, HEAVIEST_AND_FIRST, HEAVIEST_AND_OTHER, ALL_MODELS, FIRST_MODEL
 _KEPT = 0.6  # the chance that rules, or borrowing, stay on when parts are left out
 _FILE_PRECISION = 0.75
 _FILE_LENGTHS = (1, 1, 1, 2, 5, 10)
@@ -95,7 +96,13 @@ class Simulator:
             Episode("a reference and judges", references[:1], [], own),
             Episode("a reference and parts of the models", [drawn], self._any_of(heard.translations), some),
         ]
-        return [*usual, *self._some(rare, 1)]
+        unvaried = Advice(rules=False, borrowing=False)  # as in a language that has no pack
+        occasional = [Episode("lists alone", [], heard.translations, unvaried)]
+        if len(panel.systems) > 1:
+            at = int(self._rng.integers(1, len(panel.systems)))
+            other = heard.translations[at : at + 1], Advice(panel.systems[at].judges)
+            occasional += [Episode(HEAVIEST_AND_OTHER, references[:1], *other)] * 2
+        return [*usual, *self._some(rare, 1), *self._some(occasional, 1)]
 
     def _some(self, choices: Sequence[T], n: int) -> list[T]:
         return [choices[at] for at in self._rng.permutation(len(choices))[:n]]
