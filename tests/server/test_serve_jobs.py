@@ -11,7 +11,7 @@ from otherwords.answers import read_sets
 from otherwords.answers.decisions.book import Book
 from otherwords.server.service.grade_handlers import GradeHandlers
 from otherwords.server.service.model_handlers import ModelHandlers
-from otherwords.server.service.requests import Describe, Grade
+from otherwords.server.service.requests import Answers, Describe, Grade
 from otherwords.server.service.settings import Settings
 from otherwords.server.service.sql_handlers import SqlHandlers
 
@@ -202,3 +202,11 @@ def test_a_responses_model_rewords_and_does_not_translate(stored):
     request = Describe.read({"query": "SELECT count(*) FROM ships WHERE crew > 12", "rows": [[4]]})
     assert SqlHandlers(settings).describe(request)["written_by"] == "model"
     assert ModelHandlers(settings).facts().codes == ModelHandlers(Settings()).facts().codes
+
+
+def test_a_language_model_judges_answers_as_it_does_in_the_library(stored):
+    handlers = ModelHandlers(Settings(models=[str(stored / "lm-1")], threads=1))
+    [found] = handlers.answers([Answers.read(CAT)])
+    assert found == ow.answer_set(**CAT, models=[stored / "lm-1"]).to_dict()
+    assert found != ow.answer_set(**CAT).to_dict()
+    assert handlers.facts().codes == ModelHandlers(Settings()).facts().codes

@@ -63,7 +63,7 @@ class Panel:
     def open(cls, models: Sequence[Model], source: str, target: str, threads: int | None) -> "Panel":
         panel = cls()
         for model in _distinct(models):
-            if _kind(model) == _LANGUAGE_MODEL and not isinstance(model, Translator):
+            if is_language_model(model) and not isinstance(model, Translator):
                 from otherwords.lm.storage import open_lm
 
                 panel.outside_judges.append(language_judge(open_lm(model), target, str(model)))
@@ -130,6 +130,10 @@ def open_models(
 def _distinct(models: Sequence[Model]) -> list[Model]:
     """The same system twice would seem to agree with itself."""
     return list({id(m) if isinstance(m, Translator) else Path(m).resolve(): m for m in models}.values())
+
+
+def is_language_model(model: Model) -> bool:
+    return _kind(model) == _LANGUAGE_MODEL
 
 
 def _kind(model: Model) -> str:

@@ -12,7 +12,7 @@ from otherwords.answers import ranker
 from otherwords.answers.builder import AnswerBuilder
 from otherwords.answers.checks import check_languages
 from otherwords.answers.rows import CourseRow, make_row
-from otherwords.answers.systems import BUILTIN, Model
+from otherwords.answers.systems import BUILTIN, Model, is_language_model
 from otherwords.errors import InputError
 from otherwords.files.jsonl import Record
 from otherwords.models import kind_of, load
@@ -41,12 +41,14 @@ class ModelHandlers(Handlers):
         self._models = [self._open(name) for name in dict.fromkeys(settings.models) if name not in others]
         self._translators: dict[Pair, Translator] = {}
         for pair, model in self._models:
-            if isinstance(model, Translator):
+            if isinstance(model, Translator) and pair[0] != pair[1]:
                 self._translators.setdefault(pair, model)
         self._builder = lru_cache(_PAIRS_KEPT)(self._new_builder)
         self._builder(self._default)
 
     def _open(self, name: str) -> tuple[Pair, Model]:
+        if is_language_model(name):
+            return (self._default[1], self._default[1]), name
         kind = kind_of(name)
         if kind == ranker.KIND:
             trained = ranker.Ranker.load(name)
@@ -58,7 +60,8 @@ class ModelHandlers(Handlers):
         return (model.source, model.target), model
 
     def _new_builder(self, pair: Pair) -> AnswerBuilder:
-        models = [model for own, model in self._models if same_pair(own, pair)]
+        within = pair[1], pair[1]  # paraphrasers and language models
+        models = [model for own, model in self._models if same_pair(own, pair) or same_pair(own, within)]
         rules = self._settings.rules if base_language(pair[1]) == base_language(self._default[1]) else ()
         return AnswerBuilder(*pair, models=models, rules=rules, threads=self._threads)
 
