@@ -26,6 +26,8 @@ _GROUPING = frozenset(["(", ")", ",", "and", "either", "with", "whose", "where",
 _FRAME = pattern(
     r"here these this table list\w* show\w* display\w* following follows results? query finds? found"
 )
+# The answer is in the result, and not in one of the database's tables.
+_ELSEWHERE = re.compile(r"\b(?:listed|shown|displayed) in (the (?!result|following)\w+(?: \w+)? table)\b")
 _CLAUSE_ENDS = frozenset([".", "!", ";", ":", "(", *LISTING])
 _BEFORE_A_RESULT = frozenset(["", ".", ":", "(", "is", "are", "was", "were", "example", "about", "found"])
 
@@ -63,6 +65,8 @@ class Standard:
         outlines = self._outlines[: 1 + any(token.kind == "result" for token in tokens)]
         fewest = min((list(_against(tokens, parts)) for parts in outlines), key=len)
         fewest = fewest or [*self._strays(tokens), *self._shape(tokens), *self._listed_figures(tokens)]
+        for place in _ELSEWHERE.findall(summary.text):
+            fewest.append(Problem("misplaced", "{} is not where the result is.", place))
         return [*fewest, *self._extent(tokens), *self._cells(tokens), *self._places(tokens)]
 
     def _strays(self, tokens: list[Token]) -> Iterator[Problem]:
