@@ -11,7 +11,7 @@ from otherwords.answers.ranker import KIND, Ranker, shipped_ranker
 from otherwords.answers.seeds import Listing
 from otherwords.errors import InputError
 from otherwords.files.lines import StrPath
-from otherwords.files.model_folder import MANIFEST, read_manifest
+from otherwords.files.model_folder import stored_kind
 from otherwords.text.languages import base_language
 from otherwords.translator import Translator
 
@@ -142,4 +142,4 @@ def _kind(model: Model) -> str:
         return ""
     if str(model).lower().endswith((".arpa", ".arpa.gz")):
         return _LANGUAGE_MODEL
-    return str(read_manifest(model)["kind"]) if (Path(model) / MANIFEST).is_file() else ""
+    return stored_kind(model) or ""

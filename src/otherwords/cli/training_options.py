@@ -1,6 +1,6 @@
 """Options that the commands which train a translator share."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -17,6 +17,7 @@ Exclude = Annotated[
 ]
 Clean = Annotated[bool, typer.Option(help="Drop duplicates, copies and pairs of very unequal length.")]
 Licence = Annotated[str | None, typer.Option(metavar="TEXT", help="The data's licence, for model.json.")]
+Device = Annotated[Literal["auto", "cpu", "cuda"], typer.Option(help="Where to train.")]
 Steps = Annotated[int | None, typer.Option(metavar="N", help="Updates to make. [default: by the data]")]
 Changes = Annotated[
     list[str] | None,

@@ -123,6 +123,11 @@ def read_manifest(path: StrPath) -> dict[str, Any]:
     return manifest
 
 
+def stored_kind(path: StrPath) -> str | None:
+    """The kind of model in the folder `path`; None if it is no model folder."""
+    return read_manifest(path)["kind"] if (Path(path) / MANIFEST).is_file() else None
+
+
 def open_model(path: StrPath, kind: str, newest_version: int) -> ModelFolder:
     manifest = read_manifest(path)
     if manifest["kind"] != kind:

@@ -1,50 +1,28 @@
 """Keeping each finished step of fitting on disk, so that a killed run resumes after it."""
 
-import logging
-import shutil
-from collections.abc import Callable, Iterable
-from importlib.metadata import version
-from pathlib import Path
+from collections.abc import Callable
 
 import numpy as np
-import xxhash
 
 from otherwords.answers.learning.boosting import N_FOLDS
 from otherwords.answers.learning.fitting import Fitting
 from otherwords.answers.learning.report import Outcome
 from otherwords.answers.ranker import load_forests, save_forests
-from otherwords.errors import ModelError
-from otherwords.files.model_folder import ModelFolder, ModelWriter, open_model, write_model
+from otherwords.files.model_folder import ModelFolder, ModelWriter
+from otherwords.files.steps import StepFolder
 
 Outcomes = dict[str, list[Outcome]]
 
-_KIND, _VERSION = "ranker step", 1
 
-log = logging.getLogger(__name__)
-
-
-class Checkpoints:
-    """`identity` has all that decides the result, so that a changed run starts afresh."""
-
-    def __init__(self, folder: Path, identity: Iterable[bytes]):
-        digest = xxhash.xxh3_128(version("otherwords").encode())
-        for part in identity:
-            digest.update(xxhash.xxh3_128_digest(part))
-        self._folder = folder / digest.hexdigest()
-
+class Checkpoints(StepFolder):
     def run(self, name: str, fitting: Fitting, fit: Callable[[], Outcomes | None]) -> Outcomes:
         """Call `fit`, a step of `fitting`, or else restore what it did in an earlier run."""
-        path = self._folder / name
-        try:
-            saved = open_model(path, _KIND, _VERSION)
-        except ModelError:
-            shutil.rmtree(path, ignore_errors=True)
-            outcomes = fit() or {}
-            with write_model(path, _KIND, _VERSION) as writer:
-                _save(fitting, outcomes, writer)
-            return outcomes
-        log.info("Resuming with the %s of an unfinished run.", name)
-        return _restore(fitting, saved)
+        if (saved := self.resume(name)) is not None:
+            return _restore(fitting, saved)
+        outcomes = fit() or {}
+        with self.write(name) as writer:
+            _save(fitting, outcomes, writer)
+        return outcomes
 
 
 def _save(fitting: Fitting, outcomes: Outcomes, writer: ModelWriter) -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 
 
 @dataclass(frozen=True)
@@ -23,7 +22,6 @@ class Settings:
 
     def response_models(self) -> list[str]:
         """Those of `models` that reword descriptions, and do not translate."""
-        from otherwords.files.model_folder import MANIFEST, read_manifest
+        from otherwords.files.model_folder import stored_kind
 
-        folders = [name for name in dict.fromkeys(self.models) if Path(name, MANIFEST).is_file()]
-        return [name for name in folders if read_manifest(name)["kind"] == "responses"]
+        return [name for name in dict.fromkeys(self.models) if stored_kind(name) == "responses"]

@@ -8,6 +8,7 @@ from otherwords.cli.training_options import (
     Changes,
     Clean,
     Corpora,
+    Device,
     Exclude,
     Licence,
     ModelOutput,
@@ -44,7 +45,7 @@ def neural(
     changes: Changes = None,
     clean: Clean = True,
     licence: Licence = None,
-    device: Annotated[Literal["auto", "cpu", "cuda"], typer.Option(help="Where to train.")] = "auto",
+    device: Device = "auto",
     threads: Threads = None,
 ) -> None:
     """Train or fine-tune a neural translation model. Run it again to resume."""

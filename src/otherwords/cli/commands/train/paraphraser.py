@@ -4,7 +4,15 @@ import typer
 
 from otherwords.cli.groups import command
 from otherwords.cli.options import Threads, repeatable
-from otherwords.cli.training_options import Changes, Exclude, Licence, ModelOutput, Steps, neural_settings
+from otherwords.cli.training_options import (
+    Changes,
+    Device,
+    Exclude,
+    Licence,
+    ModelOutput,
+    Steps,
+    neural_settings,
+)
 
 app = command()
 
@@ -42,7 +50,7 @@ def paraphraser(
     steps: Steps = None,
     changes: Changes = None,
     licence: Licence = None,
-    device: Annotated[Literal["auto", "cpu", "cuda"], typer.Option(help="Where to train.")] = "auto",
+    device: Device = "auto",
     threads: Threads = None,
 ) -> None:
     """Train a model that says a sentence in other words of its language. Run it again to resume."""

@@ -5,7 +5,7 @@ import typer
 from otherwords.cli import sql_options
 from otherwords.cli.groups import command
 from otherwords.cli.options import Threads
-from otherwords.cli.training_options import Changes, Licence, ModelOutput, Steps, neural_settings
+from otherwords.cli.training_options import Changes, Device, Licence, ModelOutput, Steps, neural_settings
 
 app = command()
 
@@ -43,7 +43,7 @@ def responses(
     steps: Steps = None,
     changes: Changes = None,
     licence: Licence = None,
-    device: Annotated[Literal["auto", "cpu", "cuda"], typer.Option(help="Where to train.")] = "auto",
+    device: Device = "auto",
     threads: Threads = None,
 ) -> None:
     """Fine-tune a small model to word `describe`'s responses as your examples do. Run it again to resume."""
