@@ -80,6 +80,16 @@ def test_a_piece_that_never_ends_is_halved_and_then_copied(codec):
     assert (best.text, best.features["broken"]) == ("the cat sleeps here", 1)
 
 
+def test_a_query_that_never_ends_is_searched_more_widely_and_not_halved(codec):
+    class EndlessIfNarrow:
+        def search(self, sources, beam):
+            return [[Hypothesis(codec.subwords.encode("oi"), -1.0)] * (beam > 5) for _ in sources]
+
+    verbatim = NeuralTranslator("zxx", "pt", codec, EndlessIfNarrow(), Cutting(20, None), 1)
+    (best,) = verbatim.nbest(["select a from b"])[0]
+    assert (best.text, best.features["broken"]) == ("oi", 0)
+
+
 def test_verbatim_text_keeps_its_case_and_numbers():
     pair = "SELECT a FROM T WHERE b > 3", "It is 3."
     codec = SubwordCodec.learn([pair], 300, WordCounts.of(pair), prose=False)

@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise
 from unicodedata import normalize
 
@@ -17,6 +18,7 @@ from otherwords.text.sentences import split_sentences
 from otherwords.translator import Candidate, Translator
 
 _MOST_CHARACTERS_A_TOKEN = 200  # a placeholder may stand for a long address
+_WIDER_BEAMS = (5, 50)
 _DIGITS = re.compile(r"\d+")
 _NOTHING = dict.fromkeys(("logp", "tokens", "unknown", "rare", "broken"), 0.0)
 
@@ -107,14 +109,22 @@ class NeuralTranslator(Translator):
         }
         if not sources:
             return found
-        searched = decoder([source.ids for source in sources.values()])
-        for index, hypotheses in zip(sources, searched, strict=True):
-            found[index] = self._candidates(sources[index], hypotheses, n)
-        failed = [index for index in sources if not found[index]]
+        failed = list(sources)
+        for attempt in self._attempts(decoder):
+            searched = attempt([sources[index].ids for index in failed]) if failed else []
+            for index, hypotheses in zip(failed, searched, strict=True):
+                found[index] = self._candidates(sources[index], hypotheses, n)
+            failed = [index for index in failed if not found[index]]
         mended = self._in_parts([sources[index] for index in failed], n, decoder)
         for index, candidates in zip(failed, mended, strict=True):
             found[index] = [replace(each, features={**each.features, "broken": 1.0}) for each in candidates]
         return found
+
+    def _attempts(self, decoder: _Decoder) -> Iterator[_Decoder]:
+        """Half a sentence can be translated, but half a query cannot, so that is searched more widely."""
+        yield decoder
+        for width in _WIDER_BEAMS if self.cutting.abbreviations is None else ():
+            yield partial(self.engine.search, beam=width)
 
     def _in_parts(self, sources: list[Source], n: int, decoder: _Decoder) -> list[list[Candidate]]:
         """For pieces that the network could not translate whole. One that has no parts is copied."""
