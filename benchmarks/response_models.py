@@ -39,6 +39,10 @@ def measure(name, model, examples, gold):
     bleu = bleu_of({key: one.text for key, one in by_id.items()}, gold)
     n_own = sum(one.written_by == "model" for one in descriptions)
     print(f"{name}: {bleu}\n  the model's wording: {n_own} of {len(gold)} ({n_own / len(gold):.1%})")
+    n_unlike = sum(
+        by_id[record["id"]].text != describe_inputs(inputs, "caption").text for record, inputs in examples
+    )
+    print(f"  unlike the grammar's: {n_unlike} ({n_unlike / len(gold):.1%})")
     for clock, times in ("wall", wall), ("CPU", cpu):
         print(
             f"  {clock}: median {median(times):.0f} ms, 95th percentile {quantiles(times, n=20)[-1]:.0f} ms"
@@ -56,8 +60,9 @@ def measure_unchecked(model, examples, gold):
     texts, n_plain, n_strict = {}, 0, 0
     for record, inputs in examples:
         wordings = Wordings(inputs)
-        prompt = prompt_for(wordings, model.style)
-        drafts = (prompt.restore(one.text) for one in model.propose(prompt.text)) if prompt else ()
+        prompt = prompt_for(wordings, model.style, model.version)
+        beam = model.propose([model.tags[-1] + prompt.text])[0] if prompt else ()
+        drafts = (prompt.restore(one.text) for one in beam)
         text = texts[record["id"]] = next(filter(None, drafts), wordings.draft(model.style)).traced()[0]
         n_plain += check_inputs(inputs, text).ok
         n_strict += check_inputs(inputs, text, strict=True).ok

@@ -20,7 +20,17 @@ ONLY_FOR_READERS = {"history", "data", "settings", "weights", "tuning"}
 
 
 @pytest.fixture(
-    params=["lm-1", "phrase-1", "phrase-2", "neural-1", "hub-1", "answers-1", "answers-2", "responses-1"]
+    params=[
+        "lm-1",
+        "phrase-1",
+        "phrase-2",
+        "neural-1",
+        "hub-1",
+        "answers-1",
+        "answers-2",
+        "responses-1",
+        "responses-2",
+    ]
 )
 def model(request, stored, tmp_path):
     return shutil.copytree(stored / request.param, tmp_path / request.param)

@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from collections import Counter
 
 import pytest
 
@@ -14,8 +15,11 @@ from otherwords.sql.describing import open_response_model
 from otherwords.sql.drafting import Wordings
 from otherwords.sql.inputs.prepare import prepare
 from otherwords.sql.rewording.choosing import Candidate, choose
+from otherwords.sql.rewording.examples import Example, as_pair, as_targets
+from otherwords.sql.rewording.gate import Gate
 from otherwords.sql.rewording.house import HouseStyle, set_phrases
 from otherwords.sql.rewording.prompts import prompt_for
+from otherwords.sql.rewording.spelling import Speller
 from otherwords.sql.rewording.train import train_responses
 
 TINY = {"steps": 150, "learning_rate": 0.01, "dropout": 0, "precision": "float32", "batch_sentences": 16}
@@ -43,10 +47,9 @@ def write_jsonl(path, records):
 def save_tiny_t5(folder):
     """A T5 that knows nothing, with the examples' words for its subwords."""
     torch, transformers = pytest.importorskip("torch"), pytest.importorskip("transformers")
-    words = (
-        "There are We have Ahoy captain ships boats with a crew speed higher lower than over under one row |"
-    )
-    pieces = ["<pad>", "</s>", "<unk>", *(f"▁{word}" for word in [*words.split(), "41", "42"]), *"▁.,!"]
+    words = """There are We have Ahoy captain ships boats with a crew speed higher lower than over under
+        one row | exact loose ship boat"""
+    pieces = ["<pad>", "</s>", "<unk>", *(f"▁{word}" for word in [*words.split(), "41", "42"]), *"▁.,!:"]
     config = transformers.T5Config(
         vocab_size=len(pieces),
         d_model=32,
@@ -74,7 +77,7 @@ def data(tmp_path):
 
 @pytest.fixture
 def folder(stored):
-    return stored / "responses-1"
+    return stored / "responses-2"
 
 
 @pytest.fixture
@@ -83,9 +86,9 @@ def proposing(folder, monkeypatch):
     model = open_response_model(folder)
 
     def describe(sql, *texts, **options):
-        def propose(prompt, beam):
-            describe.prompts.append(prompt)
-            return [Candidate(text, -1.0 - rank) for rank, text in enumerate(texts)]
+        def propose(prompts, beam):
+            describe.prompts += prompts
+            return [[Candidate(text, -1.0 - rank) for rank, text in enumerate(texts)] for _ in prompts]
 
         monkeypatch.setattr(model, "propose", propose)
         return ow.describe(sql, model=model, **{"style": "caption", **options})
@@ -94,7 +97,9 @@ def proposing(folder, monkeypatch):
     return describe
 
 
-def test_the_stored_model_opens_and_speaks_in_its_house_style(folder):
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_stored_model_opens_and_speaks_in_its_house_style(stored, version):
+    folder = stored / f"responses-{version}"
     description = ow.describe(COUNT, rows=[(12345,)], model=folder)
     assert description.text == "Ahoy, captain! We have 12,345 ships with crew over 12."
     assert description.written_by == "model"
@@ -144,9 +149,39 @@ def test_values_are_copied_exactly_and_never_reach_the_model(proposing, name):
     description = proposing(sql, wording.format("Oslo"), wording.format("42"), rows=[(name,)])
     assert name in description.text
     assert [item.text for item in description.trace] == ["7", name]
-    assert re.fullmatch(
-        r"The captain of the ship with (an )?ID 41 is (Oslo|42)\. \| one row", proposing.prompts[0]
-    )
+    prompt = r"exact: The captain of the ship with (an )?ID 41 is (Oslo|42)\. \| one row \| ship: captain, ID"
+    assert re.fullmatch(prompt, proposing.prompts[0])
+
+
+@pytest.mark.parametrize(
+    ("version", "expected"),
+    [(1, ["one row"]), (2, ["one row", "vessel: ship ID, ship name"])],
+)
+def test_each_version_keeps_its_prompt(version, expected):
+    sql, glossary = "SELECT ship_id FROM ship WHERE ship_name = 'Tern'", {"tables": {"ship": "vessel"}}
+    wordings = Wordings(prepare(sql, rows=[(7,)], glossary=glossary))
+    assert prompt_for(wordings, "caption", version).text.split(" | ")[1:] == expected
+
+
+@pytest.mark.parametrize(
+    ("response", "pair"),
+    [
+        ("Ahoy! WE HAVE 4 Ships with crew over 12", ("exact", "Ahoy! We have 41 ships with crew over 42.")),
+        ("we sail 4 ships with crew over 12 .", ("loose", "We sail 41 ships with crew over 42.")),
+    ],
+)
+def test_an_example_is_tidied_and_tagged_by_the_strict_check(response, pair):
+    example = Example(Wordings(prepare(COUNT, rows=[(4,)])), response, None)
+    (target,) = as_targets([example], "answer", Counter())
+    prompt, text = as_pair(target, HouseStyle("answer", True, ["Ahoy!"]), Speller(["We have ships."]))
+    assert (prompt.partition(":")[0], text) == pair
+
+
+def test_the_wording_that_most_others_are_like_wins(proposing):
+    alike = ["We have 41 ships whose crew is over 42.", "We have 41 ships whose crew is over 42 today."]
+    alike += ["We have 41 big ships whose crew is over 42.", "Yes, we have 41 ships whose crew is over 42."]
+    description = proposing(COUNT, "41 ships have a crew above 42.", *alike, rows=[(4,)])
+    assert description.text == "We have 4 ships whose crew is over 12."
 
 
 def test_a_rounded_value_stays_about(proposing):
@@ -165,8 +200,9 @@ def test_private_values_stay_hidden(proposing):
 @pytest.mark.parametrize(
     ("wording", "expected"),
     [
-        ("This is the list of the flags of all the ships.", "This is the list of the flags of some ships."),
-        ("This is a list of all ship flags.", "This is a list of ship flags (the first 2 of 40 rows)."),
+        ("Here are the flags of all the ships.", "Here are some of the flags of all the ships."),
+        ("This is a list of all ship flags.", "This is part of a list of all ship flags."),
+        ("We show all ship flag values.", "We show ship flag values (the first 2 of 40 rows)."),
     ],
 )
 def test_a_cut_result_stays_cut(proposing, wording, expected):
@@ -224,6 +260,7 @@ def test_training(cli, base, data, tmp_path):
     assert "Of 4 held-out responses, the model words 4" in run.err
     assert sorted(path.name for path in tmp_path.iterdir()) == ["examples.jsonl", "model", "more.jsonl"]
     assert str(tmp_path) not in (model / "model.json").read_text()
+    assert len({file.stat().st_mode for file in model.rglob("*") if file.is_file()}) == 1
     text = ow.describe("SELECT count(*) FROM boats WHERE speed < 3", rows=[(8,)], model=model).text
     assert text == "Ahoy, captain! We have 8 boats with speed under 3."
 
@@ -247,7 +284,7 @@ def test_an_interrupted_run_ends_with_the_same_model(base, data, tmp_path, monke
     monkeypatch.setattr(Run, "learn", learn_or_stop)
     with pytest.raises(KeyboardInterrupt):
         train("resumed")
-    assert (train("resumed"), steps) == (whole, [0, 1, 2, 3, 4, 3, 4, 5, *range(6)])
+    assert (train("resumed"), steps) == (whole, [0, 1, 2, 3, 4, 3, 4, 5])
 
 
 @pytest.mark.parametrize(
@@ -317,8 +354,8 @@ def test_set_phrases_are_said_only_of_whole_results(sql, result, is_whole, style
     wordings = Wordings(prepare(sql, **{"rows": [("Malta",), ("Peru",)], **result}))
     prompt = prompt_for(wordings, style)
     house = HouseStyle(style, True, ["Unabridged:"], ["The list is exhaustive."])
-    wording = f"Unabridged: {prompt.text.partition(' | ')[0]} The list is exhaustive."
-    text = choose([Candidate(wording, -1.0)], prompt, wordings, style, house).traced()[0]
+    wording = f"Unabridged: {prompt.wording} The list is exhaustive."
+    text = choose([[Candidate(wording, -1.0)]], Gate(prompt, wordings, style, house)).traced()[0]
     assert ("Unabridged" in text, "exhaustive" in text) == (is_whole, is_whole)
 
 

@@ -9,7 +9,7 @@ from otherwords.sql.checking.verdict import Problem
 from otherwords.sql.checking.vocabulary import LEAST, MOST, any_of, pattern
 
 _HEDGES = r"""includ\w+ such_as like examples? instance e\.g some among others? more few first top sample
-    partial\w* truncated cut at_least etc so_on start\w* begin\w* of_(?:them|these|which|those) one_of
+    partial\w* part_of truncated cut at_least etc so_on start\w* begin\w* of_(?:them|these|which|those) one_of
     limit\w* up_to showing shown? preview subset several"""
 _ADMITS_MORE = re.compile(any_of(_HEDGES) + r"|…|\.\.\.")
 _ADMITS_A_CUT = pattern(r"first more shown limit\w* cut sample of_¤+")

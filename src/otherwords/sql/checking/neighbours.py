@@ -4,15 +4,17 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import pairwise, takewhile
+from itertools import dropwhile, pairwise, takewhile
 
 from otherwords.sql.checking.cells import as_number
 from otherwords.sql.checking.outline import LABELS, Vocabulary
 from otherwords.sql.checking.tokens import LISTING, Token, name_key
+from otherwords.sql.wording.english import is_plural
 
 _SIGN = re.compile("[$€£¥₹₩%]")
 _RELATIVES = ("whose", "who", "that", "which")
 _OPENS_A_FILTER = (*_RELATIVES, "with", "where", "has", "have", "had", "having")
+_BEFORE_A_NOUN = ("some", "distinct", "total", "of")
 _WIDE_NEGATION = re.compile(r"\bnot (?:have|has)\b[^=]*=\S* and\b")
 
 
@@ -21,7 +23,11 @@ def strays(tokens: list[Token], standards: Sequence[list[Token]], vocabulary: Vo
     yield from _loose_names(tokens, standards, vocabulary)
     yield from _misnamed_rows(tokens, pairs, vocabulary)
     yield from _fused_tables(tokens, pairs, vocabulary)
-    for find in (partial(_misowned_values, vocabulary=vocabulary), _limited_things, _late_filters):
+    finders = (_misowned_values, _self_owned, _made_up_columns)
+    for find in (
+        *(partial(find, vocabulary=vocabulary) for find in finders),
+        *(_limited_things, _late_filters, _late_columns, _counted_things, _matched_names),
+    ):
         own = {token.key for standard in standards for token in find(standard)}
         yield from (token for token in find(tokens) if token.key not in own)
     if _has_wide_negation(tokens) and not any(map(_has_wide_negation, standards)):
@@ -92,6 +98,55 @@ def _late_filters(tokens: list[Token]) -> Iterator[Token]:
             yield token
         is_general = token.key == "all" or (is_general and token.kind != "literal" and token.key != ".")
         is_answered = token.key != "." and (is_answered or (is_general and token.kind == "result"))
+
+
+def _late_columns(tokens: list[Token]) -> Iterator[Token]:
+    """After a filter, `and their cargoes` is more that the result gives, and no longer a filter."""
+    values = [i for i, token in enumerate(tokens) if token.kind == "literal"]
+    for one, other in pairwise(tokens[values[-1] :] if values else ()):
+        if one.key == "and" and other.key in ("their", "its"):
+            yield other
+
+
+def _counted_things(tokens: list[Token]) -> Iterator[Token]:
+    """`the number of ships for each builder` counts ships, and `the number of ship builders` does not."""
+    for i, token in enumerate(tokens):
+        if token.key in ("count", "most", "fewest"):
+            rest = dropwhile(lambda t: t.kind == "idle" or t.key in _BEFORE_A_NOUN, tokens[i + 1 :])
+            noun = list(takewhile(lambda t: t.kind == "name", rest))
+            yield from [t for t in noun if is_plural(t.text.lower())][:1] or noun[-1:]
+
+
+def _matched_names(tokens: list[Token]) -> Iterator[Token]:
+    """`ships that contain the name "a"` are not ships whose name contains it."""
+    said = [token for token in tokens if token.kind != "idle"]
+    for one, other in pairwise(said):
+        if one.key in ("contain", "start", "end") and other.kind == "name":
+            yield other
+
+
+def _self_owned(tokens: list[Token], vocabulary: Vocabulary) -> Iterator[Token]:
+    """`the ships of Tern` and `the ships Tern` are not the ship of that name."""
+    for i, token in enumerate(tokens):
+        is_owned = [t.key for t in tokens[max(0, i - 1) : i]] == ["of"]
+        is_alone = all(t.key not in ("or", *LISTING) for t in tokens[i + 1 : i + 2])
+        for noun in tokens[max(0, i - 1 - is_owned) : max(0, i - is_owned)]:
+            columns = vocabulary.compared.get(token.key, ())
+            is_own = any(
+                noun.key in vocabulary.of_table(column.source)
+                and vocabulary.columns.get(column, set()) & LABELS
+                for column in columns
+            )
+            if is_own and noun.key not in LABELS and is_alone and is_plural(noun.text.lower()):
+                yield token
+
+
+def _made_up_columns(tokens: list[Token], vocabulary: Vocabulary) -> Iterator[Token]:
+    """`the price value` is the price, but `the cargo value` is not the cargo."""
+    columns = set().union(*(keys for keys in vocabulary.columns.values() if len(keys) == 1))
+    for one, other in pairwise(tokens):
+        if one.key in vocabulary.tables - columns and other.key in ("value", "values"):
+            yield other
 
 
 def _misowned_values(tokens: list[Token], vocabulary: Vocabulary) -> Iterator[Token]:

@@ -116,7 +116,7 @@ def outline(tokens: list[Token], evidence: Evidence, vocabulary: Vocabulary) -> 
             _name_by_value(parts[i - 1], part, keys, vocabulary)
         elif not part.has_value and list(part.needed)[-1:] and list(part.needed)[-1] in vocabulary.telling:
             part.waive(vocabulary.tables - vocabulary.telling)  # the location city is the city
-        part.waive({name_key("dated")})
+        part.waive({key for key, text in part.needed.items() if text == "dated"})
         said |= keys
         if i:
             _share_with_owner(parts, i, vocabulary)
@@ -204,7 +204,8 @@ def _share_with_neighbour(parts: list[Part], i: int) -> None:
         is_compared = (
             part.has_value and before.has_value and (part.link in LISTING or before is not parts[i - 1])
         )
-        if names == earlier and (is_compared or not part.link):
+        is_measured = not part.link and len(part.needed) > len(names)  # an age over the average
+        if names == earlier and (is_compared or is_measured):
             part.waive(set(names))
     elif part.link in LISTING and names and len(part.needed) > 1:
         if earlier[-1:] == names[-1:] and len(before.needed) > 1:

@@ -97,7 +97,9 @@ class Standard:
                 yield Problem("cut_result", "{} may be taken to say that no rows are left out.", text)
         own_words = [token.text.lower() for token in (*self._caption, *self._answer)]
         for i, token in enumerate(tokens):
-            is_sweeping = token.key == "all" and _is_sweeping(tokens[i + 1 : i + 5])
+            if token.key == "all" and is_partial and _is_within_a_part(tokens, i):
+                continue
+            is_sweeping = token.key == "all" and not _names_something(tokens[i + 1 : i + 5])
             is_wrong = {
                 "some": not is_partial,
                 "all": is_partial or (may_have_more and (is_sweeping or "LIMIT" in own)),
@@ -150,10 +152,21 @@ class Standard:
                     yield Problem("misplaced", "{} belongs to the value before it.", token.text)
 
 
-def _is_sweeping(following: list[Token]) -> bool:
-    """Whether an `all` with these words after it is about the rows given, and not about a table."""
+def _is_within_a_part(tokens: list[Token], i: int) -> bool:
+    """Whether the `all` at `i` names the whole that a part is given of: `part of the list of all ships`."""
+    first = next((n for n, token in enumerate(tokens) if token.kind not in ("idle", "link")), i)
+    is_part = first < i and tokens[first].key == "some" and tokens[first].text.lower() != "some"
+    between = [token.key for token in tokens[first + 1 : i]]
+    is_owner = between[-1:] in (["of"], ["for"], ["about"]) and _CLAUSE_ENDS.intersection(between) <= {
+        *LISTING
+    }
+    return is_part and is_owner and _names_something(tokens[i + 1 : i + 5])
+
+
+def _names_something(following: list[Token]) -> bool:
+    """Whether an `all` with these words after it is about a table, and not about the rows given."""
     head = next((token for token in following if token.key not in ("of", "the")), None)
-    return head is None or head.kind in ("idle", "link") or head.key == "some"
+    return head is not None and head.kind not in ("idle", "link") and head.key != "some"
 
 
 def _afterthoughts(tokens: list[Token]) -> Iterator[str]:

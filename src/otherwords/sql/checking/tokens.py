@@ -28,7 +28,7 @@ _OPERATIONS = {
     "and": "along_with together_with as_well_as",
     "cut": r"""(?:the_)?first_(?:¤+_)?of_¤+(?:_rows|_results)? (?:the_)?first_¤+_(?:rows|results)
         cut_off(?:_after_the_first(?:_¤+)?_rows?;_there_are_more|;_no_rows_are_shown) ¤+_rows?,_not_shown""",
-    "some": "some(?:_of)?",
+    "some": "some(?:_of)? part_of(?=_(?:the|a)_(?:result_)?(?:table|list)) partial(?=_(?:table|list)_of)",
     "example": "for_example for_instance one_of_(?:them|which) including such_as",
     "at least": rf"""at_least no_{_LESS}_than not_{_LESS}_than {_MORE}_than_or_equal_to [oi]n_or_after
         (?<=¤_)or_(?:{_MORE}|above|after)(?!_than|_¤)""",

@@ -5,49 +5,65 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from otherwords.sql.description import Draft
-from otherwords.sql.drafting import Wordings
-from otherwords.sql.wording.english import capitalised
+from otherwords.sql.result import Result
+from otherwords.sql.wording.english import capitalised, is_plural
 from otherwords.sql.wording.voice import MARK, Mention
 
 _SENTENCE_END = re.compile(r"(?<=\.) (?=[A-Z])")
-_NO_PLACE_FOR_SOME = re.compile(r"\b(an?|each|every|distinct|different) $|\b(with|whose|who|have|has)\b")
-_LISTING = re.compile(r"(Here are|These are|.{,30}? (?:list of|shows)) (?:the )?(?=[a-z]+s\b)")
+_SAYS_A_PART = re.compile(r"\b(?:some|is part of|a partial|the first \S+ of \S+ rows|cut off)\b", re.I)
+_NO_PLACE_FOR_SOME = re.compile(
+    r"\b(an?|each|every|distinct|different|their|its) $|\b(with|whose|who|have|has)\b"
+)
+_ALL = r"(?:all (?:of )?)?"
+_LISTING = re.compile(rf"(Here are|These are|.{{,30}}? (?:list of|table of|shows)) {_ALL}(?:the )?")
+_SUBJECT = re.compile(rf"(?i:{_ALL}the) (?=[^.]* are (?:shown|listed)\b)")
+_TABLE = re.compile(r"(Here is|This is) (?=(?:the|a) (?:result )?(?:table|list)\b)")
+_POINTING = re.compile(r"Here (?:is|are) (?!(?:the|a) (?:result )?(?:table|list)\b)")
 
 
 def has_remarks(grammar: Draft) -> bool:
     return bool(_SENTENCE_END.search(grammar.lead))
 
 
-def with_caveats(draft: Draft, wordings: Wordings, style: str) -> Iterator[Draft]:
-    """The draft as it is, and then with more and more put back."""
-    grammar, result = wordings.draft(style), wordings.inputs.result
-    is_cut = result is not None and result.truncated
-    yield draft
-    if is_cut:
-        draft = replace(draft, lead=re.sub(r"\ball (?:of )?(?!of |them|these|it\b)", "", draft.lead, count=1))
-    variants = [draft]
-    if is_cut and result:
-        variants = [*_with_some(draft, grammar), _with_extent(draft, len(result.rows), result.row_count)]
-        yield from variants
-    if remarks := _SENTENCE_END.split(grammar.lead)[1:]:
-        for variant in variants:
-            yield _extended(variant, replace(grammar, lead=f" {' '.join(remarks)}"))
+def as_parts(text: str, grammar: str) -> Iterator[str]:
+    """The ways to make `text` say that it gives only a part.
 
-
-def _with_some(draft: Draft, grammar: Draft) -> Iterator[Draft]:
-    """With `some` before the word that has it in the grammar's wording, or before all that is listed."""
-    if re.search(r"\bsome\b", draft.lead, re.I):
-        yield draft
+    >>> print(*as_parts("Here is the total of all ships for each flag.", ""))
+    Here is a partial list of the total of all ships for each flag.
+    """
+    if _SAYS_A_PART.search(text):
         return
-    if found := re.search(r"\bsome (?:of the )?(\w+)", grammar.lead):
-        word = rf"\b(?:all (?:of )?)?(?:the |any )?(?={re.escape(found[1])}\b)"
-        place = re.search(word, draft.lead, re.I)
-        if place and not _NO_PLACE_FOR_SOME.search(draft.lead[: place.start()]):
-            lead = f"{draft.lead[: place.start()]}some {draft.lead[place.end() :]}"
-            yield replace(draft, lead=capitalised(lead) if draft.lead[0].isupper() else lead)
-    if (listing := _LISTING.match(draft.lead)) and not re.search(r"\b(each|every|number)\b", draft.lead):
-        for some in ("some ", "some of the "):
-            yield replace(draft, lead=f"{listing[1]} {some}{draft.lead[listing.end() :]}")
+    if found := re.search(r"\bsome (?:of the )?(\w+)", grammar):
+        place = re.search(rf"\b{_ALL}(?:the |any )?(?={re.escape(found[1])}\b)", text, re.I)
+        if place and not _NO_PLACE_FOR_SOME.search(text[: place.start()]):
+            start = re.sub(r"\ball (?:of )?", "", text[: place.start()], flags=re.I)
+            yield capitalised(f"{start}some {text[place.end() :]}")
+    if (listing := _LISTING.match(text)) and _are_things(things := text[listing.end() :]):
+        yield from (f"{listing[1]} {some} {things}" for some in ("some", "some of the"))
+    if (subject := _SUBJECT.match(text)) and _are_things(things := text[subject.end() :]):
+        yield f"Some of the {things}"
+    if table := _TABLE.match(text):
+        yield f"{table[1]} part of {text[table.end() :]}"
+        if short := re.match(r"(?:the|a) (?=(?:table|list) of)", text[table.end() :]):
+            yield f"{table[1]} a partial {text[table.end() + short.end() :]}"
+    elif pointing := _POINTING.match(text):
+        yield f"Here is a partial list of {text[pointing.end() :]}"
+
+
+def _are_things(phrase: str) -> bool:
+    """Whether `some` can stand before it: `ship names of`, but not `total for each`."""
+    head = re.match(r"(?:\w+ ){,3}?(\w+)(?= (?:of|for|with|that|who|whose|which|in|and|are)\b|[.,])", phrase)
+    return bool(head and is_plural(head[1].lower())) and not re.search(r"\b(each|every|number)\b", phrase)
+
+
+def with_caveats(draft: Draft, grammar: Draft, result: Result | None) -> Iterator[Draft]:
+    """The draft, with the size of a cut result if it needs that; and then with the grammar's remarks too."""
+    if result and result.truncated and not _SAYS_A_PART.search(draft.lead):
+        lead = re.sub(r"\ball (?:of )?(?!of |them|these|it\b)", "", draft.lead, count=1)
+        draft = _with_extent(replace(draft, lead=lead), len(result.rows), result.row_count)
+    yield draft
+    if remarks := _SENTENCE_END.split(grammar.lead)[1:]:
+        yield _extended(draft, replace(grammar, lead=f" {' '.join(remarks)}"))
 
 
 def _with_extent(draft: Draft, n_shown: int, row_count: int | None) -> Draft:

@@ -6,20 +6,22 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from otherwords.errors import InputError
 from otherwords.files.jsonl import parse_record
 from otherwords.files.lines import StrPath, read_lines
 from otherwords.sql.batches import prepare_record, with_known_names
-from otherwords.sql.checking.evidence import Evidence
 from otherwords.sql.checking.judging import check_inputs
-from otherwords.sql.checking.reading import read_summary
-from otherwords.sql.checking.strict import Standard
 from otherwords.sql.drafting import Wordings
 from otherwords.sql.inputs.json_files import exact_number
 from otherwords.sql.inputs.prepare import Context, Inputs
+from otherwords.sql.rewording.folder import EXACT, LOOSE
+from otherwords.sql.rewording.gate import Gate
 from otherwords.sql.rewording.house import HouseStyle, set_phrases
+from otherwords.sql.rewording.mending import mended
 from otherwords.sql.rewording.prompts import Prompt, prompt_for
+from otherwords.sql.rewording.spelling import Speller
 
 log = logging.getLogger(__name__)
 
@@ -42,6 +44,12 @@ class Example:
     def key(self) -> str:
         """The same for the same query."""
         return self.inputs.statements[-1].sql().lower()
+
+
+class Target(NamedTuple):
+    wordings: Wordings
+    prompt: Prompt
+    text: str  # the response, with stand-ins
 
 
 def read_examples(
@@ -81,28 +89,31 @@ def hold_out(examples: Sequence[Example]) -> tuple[list[Example], list[Example]]
     return trained_on, [example for example, key in zip(examples, keys, strict=True) if key in held]
 
 
-def as_pairs(examples: Iterable[Example], style: str, counts: Counter[str]) -> Iterator[tuple[str, str]]:
-    """Each prompt and the text to write for it. A response that would teach a fault is only counted."""
+def as_targets(examples: Iterable[Example], style: str, counts: Counter[str]) -> Iterator[Target]:
+    """A response that would teach a fault is only counted."""
     for example in examples:
         prompt = prompt_for(example.wordings, style)
         if prompt is None:
             counts["left to the grammar"] += 1
         elif not example.response.strip() or not check_inputs(example.inputs, example.response):
             counts["fail check"] += 1
-        elif (target := _target(prompt, example)) is None:
+        elif (text := _protected(prompt, example)) is None:
             counts["values not copied" if example.inputs.result else "no rows given"] += 1
         else:
             counts["kept"] += 1
-            yield prompt.text, target
+            yield Target(example.wordings, prompt, text)
 
 
-def omits_nothing(example: Example) -> bool:
-    evidence = Evidence(example.inputs)
-    problems = Standard(example.wordings, evidence).problems(read_summary(example.response, evidence))
-    return all(problem.kind != "omitted" for problem in problems)
+def as_pair(target: Target, house: HouseStyle, speller: Speller) -> tuple[str, str]:
+    """What a model reads, with the tag that suits the response, and the response in a tidy form."""
+    wordings, prompt, text = target
+    opening, body, closing = house.split(text)
+    body = mended(speller.spell(body, prompt.text), prompt.wording, is_first=not opening, is_last=not closing)
+    gate, text = Gate(prompt, wordings, house.style, house), opening + body + closing
+    return (EXACT if gate.first_true(gate.options(text)) else LOOSE) + prompt.text, text
 
 
-def _target(prompt: Prompt, example: Example) -> str | None:
+def _protected(prompt: Prompt, example: Example) -> str | None:
     """None if the response puts a literal in other words, or has a value that the prompt lacks."""
     target = prompt.protect(example.response, example.inputs.result)
     words = set(re.findall(r"\w+", target))
@@ -126,7 +137,7 @@ def style_of(examples: Iterable[Example]) -> str:
     return "caption" if votes[False] > votes[True] else "answer"
 
 
-def house_style(style: str, examples: Iterable[Example], pairs: Sequence[tuple[str, str]]) -> HouseStyle:
+def house_style(style: str, examples: Iterable[Example], targets: Iterable[Target]) -> HouseStyle:
     text = " ".join(example.response for example in examples)
     separators = len(re.findall(r"\d,\d{3}\b", text)) >= len(re.findall(r"(?<![\d.])\d{5,}", text))
-    return HouseStyle(style, separators, *set_phrases(pairs))
+    return HouseStyle(style, separators, *set_phrases([(one.prompt.text, one.text) for one in targets]))

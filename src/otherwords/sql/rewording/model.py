@@ -1,5 +1,6 @@
 """Running a response model with CTranslate2, which needs no torch."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -11,12 +12,13 @@ from otherwords.neural.int8 import Int8Engine, Tokens
 from otherwords.sql.description import Draft
 from otherwords.sql.drafting import Wordings
 from otherwords.sql.rewording.choosing import Candidate, choose
-from otherwords.sql.rewording.folder import GROWTH, KIND, MAX_TOKENS, NO_PREFIX, VERSION
+from otherwords.sql.rewording.folder import EXACT, GROWTH, KIND, LOOSE, MAX_TOKENS, NO_PREFIX, VERSION
+from otherwords.sql.rewording.gate import Gate
 from otherwords.sql.rewording.house import HouseStyle
 from otherwords.sql.rewording.prompts import prompt_for
 
 BEAM, WIDE_BEAM = 12, 32
-_SHORT_PROMPT = 30  # words; a wider search seldom saves a longer one
+_SHORT_WORDING = 25  # words; a wider search seldom saves a longer one
 
 
 class ResponseModel:
@@ -28,29 +30,35 @@ class ResponseModel:
         check_tokeniser(folder)
         self.house = HouseStyle(**folder.manifest["house"])
         self.style = self.house.style
+        self.version: int = folder.manifest["version"]
+        self.tags = (EXACT, LOOSE) if self.version > 1 else ("",)
         tokeniser = folder.manifest["tokeniser"]
         self._codec = HubCodec(folder.path, tokeniser, NO_PREFIX)
         tokens = Tokens(self._codec.names, tokeniser["end"], [], is_mapped=True)
         self._engine = Int8Engine(folder.path / "int8", tokens, GROWTH, threads)
 
-    def propose(self, prompt: str, beam: int = BEAM) -> list[Candidate]:
-        """Likeliest first. A prompt that is longer than those of training gets none."""
-        source = self._codec.source(prompt)
-        if len(source.ids) > MAX_TOKENS:
-            return []
-        found = self._engine.search([source.ids], beam)[0]
-        return [Candidate(self._codec.decode(ids, source) or "", logp) for ids, logp in found]
+    def propose(self, prompts: Sequence[str], beam: int = BEAM) -> list[list[Candidate]]:
+        """For each prompt, likeliest first. One that is longer than those of training gets none."""
+        sources = list(map(self._codec.source, prompts))
+        if any(len(source.ids) > MAX_TOKENS for source in sources):
+            return [[] for _ in sources]
+        searched = self._engine.search([source.ids for source in sources], beam)
+        return [
+            [Candidate(self._codec.decode(ids, source) or "", logp) for ids, logp in found]
+            for source, found in zip(sources, searched, strict=True)
+        ]
 
     def reword(self, wordings: Wordings, style: str) -> Draft | None:
         """The best of its wordings that pass a strict check in `style`, if any does."""
-        prompt = prompt_for(wordings, style) and prompt_for(wordings, self.style)
+        prompt = prompt_for(wordings, style, self.version) and prompt_for(wordings, self.style, self.version)
         if prompt is None:
             return None
-        is_hopeful = style == self.style and len(prompt.text.split()) <= _SHORT_PROMPT
-        for beam in (BEAM, WIDE_BEAM)[: 1 + is_hopeful]:
-            if draft := choose(self.propose(prompt.text, beam), prompt, wordings, style, self.house):
-                return draft
-        return None
+        gate, tagged = Gate(prompt, wordings, style, self.house), [tag + prompt.text for tag in self.tags]
+        beams = self.propose(tagged, BEAM)
+        draft = choose(beams, gate)
+        if draft is None and style == self.style and len(prompt.wording.split()) <= _SHORT_WORDING:
+            return choose([*self.propose(tagged[:1], WIDE_BEAM), *beams[1:]], gate)
+        return draft
 
 
 def open_cached(path: StrPath) -> ResponseModel:

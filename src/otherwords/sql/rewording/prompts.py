@@ -12,7 +12,10 @@ from decimal import Decimal
 
 from otherwords.sql.description import Draft
 from otherwords.sql.drafting import Wordings
+from otherwords.sql.meaning.terms import Column
 from otherwords.sql.result import Result
+from otherwords.sql.rewording.folder import VERSION
+from otherwords.sql.wording.names import column_name, table_noun
 from otherwords.sql.wording.values import MAX_TEXT
 from otherwords.sql.wording.voice import MARK, Mention
 
@@ -44,6 +47,11 @@ class Prompt:
     text: str
     slots: dict[str, Slot]  # by stand-in
     mentions: tuple[Mention, ...]
+
+    @property
+    def wording(self) -> str:
+        """The grammar's."""
+        return self.text.partition(" | ")[0]
 
     def restore(self, written: str) -> Draft | None:
         """A model's text with the values put back; None if it has a stand-in for no value."""
@@ -102,8 +110,8 @@ def _spellings(mention: Mention, result: Result | None) -> set[str]:
     return spellings - {"a", "in", "is", "no", "of", "on", "or"}
 
 
-def prompt_for(wordings: Wordings, style: str) -> Prompt | None:
-    """The grammar's wording, the result's size, and a few values that a caption leaves out.
+def prompt_for(wordings: Wordings, style: str, version: int = VERSION) -> Prompt | None:
+    """The grammar's wording, the result's size, a few values that a caption leaves out, and the names used.
 
     None for what is left to the grammar: steps, quoted SQL, NULLs, long or many values, and a wording with a
     word that could be taken for a stand-in.
@@ -135,8 +143,19 @@ def prompt_for(wordings: Wordings, style: str) -> Prompt | None:
     stated = {slot.mention[1:] for slot in slots.values()}
     offered = (match for match, mention in _offered(answer, result) if mention[1:] not in stated)
     parts.append("".join(stand_in(match, len(draft.mentions)) for match in offered))
+    parts.append(STAND_IN.sub("", _names(wordings)) if version > 1 else "")
     text = " ".join(" | ".join(filter(None, parts)).split())
     return None if "\0" in slots else Prompt(text, slots, mentions)
+
+
+def _names(wordings: Wordings) -> str:
+    """Each table's full name with those of its columns. The grammar shortens them, and people may not."""
+    glossary = wordings.inputs.glossary
+    tables: dict[str, dict[str, None]] = {}
+    for node in (node for statement in wordings.statements for node in statement.walk()):
+        if isinstance(node, Column) and node.key != "*" and node.source and node.source.name:
+            tables.setdefault(table_noun(node.source, glossary).one, {})[column_name(node, glossary)] = None
+    return "; ".join(f"{table}: {', '.join(columns)}" for table, columns in tables.items())
 
 
 def _is_odd(mention: Mention) -> bool:

@@ -1,7 +1,6 @@
 """`train responses`: from examples to a response model. This module itself does not need torch.
 
-A first model learns from every example. People leave clauses out, and so does that model, so it learns for
-one more epoch from the examples that leave nothing out, and from its own wordings of any unpaired queries.
+With unpaired queries, a first model words them, and a second learns from those wordings and the examples.
 """
 
 import hashlib
@@ -9,10 +8,11 @@ import logging
 import shutil
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import sacrebleu
 
@@ -20,24 +20,25 @@ from otherwords import progress
 from otherwords.errors import InputError
 from otherwords.files.atomic import refuse_overwriting
 from otherwords.files.lines import StrPath
-from otherwords.files.model_folder import MANIFEST, check_replaceable, read_manifest
+from otherwords.files.model_folder import check_replaceable, read_manifest, stored_kind
 from otherwords.neural.hub.folder import require_converter
 from otherwords.parallel import thread_map
-from otherwords.plurals import counted
 from otherwords.sql.drafting import known_style
 from otherwords.sql.inputs.prepare import Context
 from otherwords.sql.rewording.examples import (
     Example,
-    as_pairs,
+    Target,
+    as_pair,
+    as_targets,
     hold_out,
     house_style,
-    omits_nothing,
     read_examples,
     style_of,
 )
-from otherwords.sql.rewording.folder import MAX_TOKENS
+from otherwords.sql.rewording.folder import EXACT, MAX_TOKENS
 from otherwords.sql.rewording.house import HouseStyle
 from otherwords.sql.rewording.model import ResponseModel
+from otherwords.sql.rewording.spelling import Speller
 from otherwords.training.neural.settings import given_settings
 
 log = logging.getLogger(__name__)
@@ -47,23 +48,14 @@ _NOTHING_TO_LEARN = (
     'has no example to learn from. Each needs "rows" (or --db), and a "response" that passes `check` and '
     "writes the values as they are."
 )
-_FEWEST_COMPLETE = 0.1  # of the examples
+_EPOCHS, _FEWEST_STEPS, _LEARNING_RATE = 2, 150, 0.0008
 
 Pairs = list[tuple[str, str]]
 
 
-class _Phase(NamedTuple):
-    epochs: int
-    fewest_steps: int
-    learning_rate: float
-
-
-_FIRST, _SECOND = _Phase(4, 100, 0.0007), _Phase(1, 10, 0.0003)
-
-
 @dataclass(frozen=True)
 class _Lesson:
-    origin: StrPath  # the base that the user named
+    base: StrPath
     pairs: Pairs
     held_out: Pairs
     house: HouseStyle
@@ -72,32 +64,32 @@ class _Lesson:
     device: str
     threads: int | None
 
-    def teach(self, base: StrPath, output: StrPath, phase: _Phase) -> None:
+    def teach(self, output: StrPath, *, is_final: bool) -> None:
         from otherwords.sql.rewording.start import ResponseStart
         from otherwords.training.neural.examples import Material
         from otherwords.training.neural.fit import fit
 
         batch = self.settings.get("batch_sentences") or min(32, max(8, len(self.pairs) // 25))
-        steps = self.settings.get("steps", max(phase.fewest_steps, phase.epochs * len(self.pairs) // batch))
+        steps = self.settings.get("steps", max(_FEWEST_STEPS, _EPOCHS * len(self.pairs) // batch))
         settings = {
             "batch_sentences": batch,
             "steps": steps,
             "validate_every": steps,
             "max_tokens": MAX_TOKENS,
         }
-        settings |= {"learning_rate": phase.learning_rate, "label_smoothing": 0.0, **self.settings}
+        settings |= {"learning_rate": _LEARNING_RATE, "label_smoothing": 0.0, **self.settings}
         dev = [(prompt, [target]) for prompt, target in self.held_out]
         material = Material("en", "en", self.pairs, [1.0] * len(self.pairs), dev, self.provenance)
-        start = ResponseStart(base, {"house": asdict(self.house), "name": Path(self.origin).name})
+        start = ResponseStart(self.base, {"house": asdict(self.house), "name": Path(self.base).name})
         fit(
             material,
             output,
             settings,
-            base=self.origin,
+            base=self.base,
             device=self.device,
             threads=self.threads,
             start=start,
-            is_final=phase is _SECOND,
+            is_final=is_final,
         )
 
 
@@ -132,48 +124,55 @@ def train_responses(
         examples, held_out = hold_out(examples)
         counts["held out"] = len(held_out)
     style = style or style_of(examples)
-    pairs, dev_pairs = list(as_pairs(examples, style, counts)), list(as_pairs(held_out, style, Counter()))
+    targets = list(as_targets(examples, style, counts))
+    dev_targets = list(as_targets(held_out, style, Counter()))
     log.info(
         "Examples: %s. Style: %s.",
         ", ".join(f"{n:,} {what}" for what, n in counts.items() if n) or "none",
         style,
     )
-    if not pairs or (dev and not dev_pairs):
-        raise InputError(_NOTHING_TO_LEARN, dev if pairs else inputs[0])
-    if not dev_pairs:
+    if not targets or (dev and not dev_targets):
+        raise InputError(_NOTHING_TO_LEARN, dev if targets else inputs[0])
+    if not dev_targets:
         log.warning("There are too few examples to hold any out, so the figures below are on a trained one.")
+    house = house_style(style, examples, targets)
+    paired = partial(as_pair, house=house, speller=Speller(target.text for target in targets))
+    pairs = list(map(paired, targets))
     provenance: dict[str, Any] = {
         "files": [Path(path).name for path in inputs],
         "examples": counts,
+        "exact": sum(prompt.startswith(EXACT) for prompt, _ in pairs),
         "licence": licence,
     }
-    house = house_style(style, examples, pairs)
-    lesson = _Lesson(base, pairs, dev_pairs or pairs[:1], house, provenance, given, device, threads)
-    first = _first_model(lesson, base, output)
-    made = _made_from(_unseen(queries, examples, held_out), first, lesson) if queries else []
-    complete = list(as_pairs(filter(omits_nothing, examples), style, Counter()))
-    if len(complete) < _FEWEST_COMPLETE * len(pairs):
-        complete = pairs
-    provenance |= {"complete": len(complete), "made from unpaired queries": len(made)}
-    log.info("Phase 2 of 2: %s.", counted(len(complete) + len(made), "example"))
-    replace(lesson, pairs=complete + made).teach(first, output, _SECOND)
-    shutil.rmtree(first)
-    with suppress(OSError):  # other unfinished runs stay
-        first.parent.rmdir()
+    dev_pairs = list(map(paired, dev_targets)) or pairs[:1]
+    lesson = _Lesson(base, pairs, dev_pairs, house, provenance, given, device, threads)
+    if queries := _unseen(queries, examples, held_out):
+        with _first_model(lesson, output) as first:
+            made = list(map(paired, _made_from(queries, first, style, threads)))
+            log.info("Unpaired queries: %d new, %d made into examples.", len(queries), len(made))
+            provenance["made from unpaired queries"] = len(made)
+            replace(lesson, pairs=pairs + made).teach(output, is_final=True)
+    else:
+        if unpaired:
+            log.warning("No unpaired query is used: each is among the examples, or on a held-out database.")
+        lesson.teach(output, is_final=True)
     if held_out:
         _report(held_out, output, style, threads)
 
 
-def _first_model(lesson: _Lesson, base: StrPath, output: StrPath) -> Path:
-    """It is kept until the end, under a name that follows from all that decides it."""
-    is_tuned = (Path(base) / MANIFEST).is_file()
-    identity = (lesson.pairs, lesson.house, lesson.settings, read_manifest(base) if is_tuned else str(base))
-    digest = hashlib.sha256(repr(identity).encode()).hexdigest()
+@contextmanager
+def _first_model(lesson: _Lesson, output: StrPath) -> Iterator[Path]:
+    """It is kept until the block succeeds, under a name that follows from all that decides it."""
+    base = read_manifest(lesson.base) if stored_kind(lesson.base) else str(lesson.base)
+    digest = hashlib.sha256(repr((lesson.pairs, lesson.house, lesson.settings, base)).encode()).hexdigest()
     path = Path(f"{Path(output).resolve()}.training") / f"first-{digest[:16]}"
-    if not (path / MANIFEST).is_file():
-        log.info("Phase 1 of 2: %s.", counted(len(lesson.pairs), "example"))
-        lesson.teach(base, path, _FIRST)
-    return path
+    if not stored_kind(path):
+        log.info("Training a first model, to word the unpaired queries.")
+        lesson.teach(path, is_final=False)
+    yield path
+    shutil.rmtree(path)
+    with suppress(OSError):  # other unfinished runs stay
+        path.parent.rmdir()
 
 
 def _unseen(queries: list[Example], examples: list[Example], held_out: list[Example]) -> list[Example]:
@@ -183,12 +182,9 @@ def _unseen(queries: list[Example], examples: list[Example], held_out: list[Exam
     return list({q.key: q for q in queries if q.key not in known and q.db_id not in banned}.values())
 
 
-def _made_from(queries: list[Example], first: Path, lesson: _Lesson) -> Pairs:
-    worded = zip(queries, _reworded(queries, first, lesson.threads), strict=True)
-    made = [replace(query, response=text) for query, text in worded if text]
-    pairs = list(as_pairs(made, lesson.house.style, Counter()))
-    log.info("Unpaired queries: %d new, %d made into examples.", len(queries), len(pairs))
-    return pairs
+def _made_from(queries: list[Example], first: Path, style: str, threads: int | None) -> Iterator[Target]:
+    worded = zip(queries, _reworded(queries, first, threads), strict=True)
+    return as_targets((replace(query, response=text) for query, text in worded if text), style, Counter())
 
 
 def _reworded(examples: Sequence[Example], path: StrPath, threads: int | None) -> Iterator[str | None]:

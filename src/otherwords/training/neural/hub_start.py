@@ -75,6 +75,8 @@ class HubStart:
                 if file.suffix in (".json", ".spm", ".model") and not file.name.endswith(".index.json"):
                     shutil.copyfile(file, original / file.name)
             self._network.model.save_pretrained(original)
+            for file in original.glob("*.safetensors"):  # they are written for their owner alone
+                shutil.copymode(original / "config.json", file)
             describe(original, self._name, writer)
             convert_weights(original, self._name, writer)
             yield writer
