@@ -1,38 +1,43 @@
 """Words that are in the right part of a strict summary, and say something else beside their neighbours."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import partial
 from itertools import dropwhile, pairwise, takewhile
 
 from otherwords.sql.checking.cells import as_number
-from otherwords.sql.checking.outline import LABELS, Vocabulary
-from otherwords.sql.checking.tokens import LISTING, Token, name_key
+from otherwords.sql.checking.outline import Vocabulary
+from otherwords.sql.checking.owners import misowned
+from otherwords.sql.checking.tokens import Token, name_key
 from otherwords.sql.wording.english import is_plural
 
 _SIGN = re.compile("[$€£¥₹₩%]")
 _RELATIVES = ("whose", "who", "that", "which")
 _OPENS_A_FILTER = (*_RELATIVES, "with", "where", "has", "have", "had", "having")
 _BEFORE_A_NOUN = ("some", "distinct", "total", "of")
+_TO_BE = ("to", "be")  # ships to be scrapped are not ships scrapped
 _WIDE_NEGATION = re.compile(r"\bnot (?:have|has)\b[^=]*=\S* and\b")
 
 
 def strays(tokens: list[Token], standards: Sequence[list[Token]], vocabulary: Vocabulary) -> Iterator[Token]:
     pairs = {(one.key, other.key) for standard in standards for one, other in pairwise(standard)}
-    yield from _loose_names(tokens, standards, vocabulary)
-    yield from _misnamed_rows(tokens, pairs, vocabulary)
-    yield from _fused_tables(tokens, pairs, vocabulary)
-    finders = (_misowned_values, _self_owned, _made_up_columns)
+    yield from misowned(tokens, standards, vocabulary)
     for find in (
-        *(partial(find, vocabulary=vocabulary) for find in finders),
-        *(_limited_things, _late_filters, _late_columns, _counted_things, _matched_names),
+        _limited_things,
+        _late_filters,
+        _late_columns,
+        _counted_things,
+        _matched_names,
+        _seeming_counts,
+        _dangling_relatives,
     ):
         own = {token.key for standard in standards for token in find(standard)}
         yield from (token for token in find(tokens) if token.key not in own)
     if _has_wide_negation(tokens) and not any(map(_has_wide_negation, standards)):
         yield next(token for token in tokens if token.key == "not")
     yield from _moved_negations(tokens, standards[0])
+    yield from _merged_sets(tokens, standards[0], vocabulary)
+    if _TO_BE in pairs and _TO_BE not in pairwise(token.key for token in tokens):
+        yield from [token for token in tokens if token.key in vocabulary.tables][-1:]
     yield from _embellished(tokens, [token for standard in standards for token in standard], pairs)
 
 
@@ -117,117 +122,40 @@ def _counted_things(tokens: list[Token]) -> Iterator[Token]:
             yield from [t for t in noun if is_plural(t.text.lower())][:1] or noun[-1:]
 
 
+def _seeming_counts(tokens: list[Token]) -> Iterator[Token]:
+    """`with the largest amount of cargoes` sounds like a count, and `of the most ships` like a majority."""
+    said = [token for token in tokens if token.kind != "idle"]
+    for i, (link, extreme) in enumerate(pairwise(said)):
+        if link.key == "of" and extreme.key in ("most", "fewest"):
+            yield link
+        if link.key in _OPENS_A_FILTER and [t.key for t in said[i + 2 : i + 4]] == [name_key("amount"), "of"]:
+            yield from (token for token in said[i + 4 : i + 5] if is_plural(token.text.lower()))
+
+
+def _dangling_relatives(tokens: list[Token]) -> Iterator[Token]:
+    """`ships whose cargo with tonnage 9` never says what holds of the cargo."""
+    for i, token in enumerate(tokens):
+        if token.key == "whose":
+            rest = list(dropwhile(lambda t: t.kind == "name", tokens[i + 1 :]))
+            yield from [token] if rest[:1] and rest[0].key in ("with", ".") else []
+
+
+def _merged_sets(tokens: list[Token], standard: list[Token], vocabulary: Vocabulary) -> Iterator[Token]:
+    """`ships with crew over 40 and those with crew under 10` are two sets. Without `those` they are one."""
+
+    def is_subject(token: Token) -> bool:
+        return token.key == "those" or (token.key in vocabulary.tables and is_plural(token.text.lower()))
+
+    n_said, n_own = (sum(token.key == "those" for token in each) for each in (tokens, standard))
+    if n_said < n_own and sum(map(is_subject, tokens)) < sum(map(is_subject, standard)):
+        yield from [token for token in tokens if token.kind == "link" and token.key != "."][-1:]
+
+
 def _matched_names(tokens: list[Token]) -> Iterator[Token]:
     """`ships that contain the name "a"` are not ships whose name contains it."""
     said = [token for token in tokens if token.kind != "idle"]
     for one, other in pairwise(said):
         if one.key in ("contain", "start", "end") and other.kind == "name":
-            yield other
-
-
-def _self_owned(tokens: list[Token], vocabulary: Vocabulary) -> Iterator[Token]:
-    """`the ships of Tern` and `the ships Tern` are not the ship of that name."""
-    for i, token in enumerate(tokens):
-        is_owned = [t.key for t in tokens[max(0, i - 1) : i]] == ["of"]
-        is_alone = all(t.key not in ("or", *LISTING) for t in tokens[i + 1 : i + 2])
-        for noun in tokens[max(0, i - 1 - is_owned) : max(0, i - is_owned)]:
-            columns = vocabulary.compared.get(token.key, ())
-            is_own = any(
-                noun.key in vocabulary.of_table(column.source)
-                and vocabulary.columns.get(column, set()) & LABELS
-                for column in columns
-            )
-            if is_own and noun.key not in LABELS and is_alone and is_plural(noun.text.lower()):
-                yield token
-
-
-def _made_up_columns(tokens: list[Token], vocabulary: Vocabulary) -> Iterator[Token]:
-    """`the price value` is the price, but `the cargo value` is not the cargo."""
-    columns = set().union(*(keys for keys in vocabulary.columns.values() if len(keys) == 1))
-    for one, other in pairwise(tokens):
-        if one.key in vocabulary.tables - columns and other.key in ("value", "values"):
-            yield other
-
-
-def _misowned_values(tokens: list[Token], vocabulary: Vocabulary) -> Iterator[Token]:
-    """`the cargo type Teak` and `the cargo type named Teak` name a type, and not a cargo."""
-    for i, token in enumerate(tokens):
-        columns = vocabulary.compared.get(token.key) if token.kind == "literal" else None
-        if not columns or not all(column.source and column.source.name for column in columns):
-            continue
-        noun = _noun_named(tokens[max(0, i - 10) : i])
-        own = set().union(
-            *(vocabulary.of_table(c.source) | vocabulary.columns.get(c, set()) for c in columns)
-        )
-        said = [keys for keys in vocabulary.nouns if noun and noun[0] in keys and keys <= set(noun)]
-        if said and not max(said, key=len) <= own:
-            yield token
-
-
-def _noun_named(before: list[Token]) -> list[str]:
-    """The keys, last first, of the noun that a value after these words is given as the name of."""
-    words = [token for token in reversed(before) if token.kind != "idle"]
-    if words and words[0].key in LABELS:
-        words = words[2:] if [t.key for t in words[1:2]] in (["with"], ["whose"]) else words[1:]
-    return [token.key for token in takewhile(lambda token: token.kind == "name", words)]
-
-
-def _loose_names(
-    tokens: list[Token], standards: Sequence[list[Token]], vocabulary: Vocabulary
-) -> Iterator[Token]:
-    """A name that ends a phrase stands for a thing. The `cargo` of `cargo ships` must not."""
-    own: Counter[str] = Counter()
-    modifiers = set()
-    for standard in standards:
-        own |= _heads(standard, vocabulary)
-        for one, other in pairwise(standard):
-            is_owner = one.key in vocabulary.tables or other.key in LABELS | {name_key("id")}
-            if (one.key, other.key) in vocabulary.compounds or (other.kind == "name" and not is_owner):
-                modifiers.add(one.key)
-    for key, count in _heads(tokens, vocabulary).items():
-        if count > max(own[key], key not in modifiers):
-            yield next(token for token in reversed(tokens) if token.key == key)
-
-
-def _heads(tokens: list[Token], vocabulary: Vocabulary) -> Counter[str]:
-    """The first word of a table's name counts as one unless the second follows it."""
-    firsts = {first for first, _ in vocabulary.compounds}
-    heads: Counter[str] = Counter()
-    for one, other in pairwise([*tokens, Token("", "link", "")]):
-        if one.kind == "name" and one.key in firsts:
-            heads[one.key] += (one.key, other.key) not in vocabulary.compounds
-        elif one.kind == "name":
-            heads[one.key] += other.kind != "name" and other.key not in ("'s", *LISTING)
-    return heads
-
-
-def _misnamed_rows(
-    tokens: list[Token], pairs: set[tuple[str, str]], vocabulary: Vocabulary
-) -> Iterator[Token]:
-    """`the port Peru` is a port of that name, and not one in Peru."""
-    for one, other in pairwise(tokens):
-        if one.key in vocabulary.tables and (one.key, other.key) not in pairs:
-            names = [
-                vocabulary.columns.get(column, set()) for column in vocabulary.compared.get(other.key, ())
-            ]
-            if names and not set().union(*names) & {*LABELS, name_key("id"), one.key}:
-                yield other
-
-
-def _fused_tables(
-    tokens: list[Token], pairs: set[tuple[str, str]], vocabulary: Vocabulary
-) -> Iterator[Token]:
-    """`the ship port` is a port, and `ships whose port` are ships."""
-    names = (*vocabulary.nouns, *vocabulary.columns.values())
-    for one, other in pairwise(tokens):
-        keys = {one.key, other.key}
-        is_new = (one.key, other.key) not in pairs and not any(keys <= name for name in names)
-        if (
-            is_new
-            and (one.key, "whose") in pairs
-            and {one.key} in vocabulary.nouns
-            and {other.key} in vocabulary.nouns
-        ):
             yield other
 
 

@@ -144,12 +144,20 @@ class Standard:
                 yield Problem("misplaced", "{} is from the result, and stands where it cannot.", token.text)
 
     def _listed_figures(self, tokens: list[Token]) -> Iterator[Problem]:
-        """`Peru (4)` is one row, and `Peru and 4` is two things."""
+        """`Peru (4)` is one row, `Peru and 4` is two things, and `Tern Malta` is one value."""
+        for one, other in pairwise(tokens):
+            is_full_name = self._is_a_name(one) and self._is_a_name(other)
+            is_own = any(a.cells and b.cells & other.cells for a, b in pairwise(self._answer))
+            if one.kind == other.kind == "result" and not is_full_name and not is_own:
+                yield Problem("misplaced", "{} runs on from the value before it.", other.text)
         for before, link, token in zip(tokens, tokens[1:], tokens[2:], strict=False):
             if before.cells and link.key in LISTING and token.cells:
                 own = {one.key for one, other in pairwise(self._answer) if other.cells & token.cells}
                 if own == {"("}:
                     yield Problem("misplaced", "{} belongs to the value before it.", token.text)
+
+    def _is_a_name(self, token: Token) -> bool:
+        return any(stem("name") in self._evidence.columns[column].words for column, _ in token.cells)
 
 
 def _is_within_a_part(tokens: list[Token], i: int) -> bool:

@@ -1,0 +1,210 @@
+"""Names and values that a strict summary gives to the wrong thing."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import dropwhile, pairwise, takewhile
+
+from otherwords.sql.checking.outline import LABELS, Vocabulary
+from otherwords.sql.checking.tokens import LISTING, Token, name_key
+from otherwords.sql.wording.english import is_plural
+
+_ID = name_key("id")
+
+
+def misowned(
+    tokens: list[Token], standards: Sequence[list[Token]], vocabulary: Vocabulary
+) -> Iterator[Token]:
+    pairs = {(one.key, other.key) for standard in standards for one, other in pairwise(standard)}
+    yield from _loose_names(tokens, standards, vocabulary)
+    yield from _misnamed_rows(tokens, pairs, vocabulary)
+    yield from _fused_tables(tokens, pairs, vocabulary)
+    yield from _misowned_ids(tokens, standards, vocabulary)
+    yield from _misplaced_parts(tokens, standards[0])
+    yield from _lone_rows(tokens, standards, vocabulary)
+    for find in (_misowned_values, _self_owned, _made_up_columns, _distinct_rows):
+        own = {token.key for standard in standards for token in find(standard, vocabulary)}
+        yield from (token for token in find(tokens, vocabulary) if token.key not in own)
+
+
+def _misowned_ids(
+    tokens: list[Token], standards: Sequence[list[Token]], vocabulary: Vocabulary
+) -> Iterator[Token]:
+    """`the ship with captain ID 7` is neither `the ship with ID 7` nor `the ship captain with ID 7`."""
+    own = [owner for standard in standards for _, owner, _ in _id_owners(standard)]
+    columns = {column: keys - {_ID} for column, keys in vocabulary.columns.items() if _ID in keys}
+    own += [keys or vocabulary.of_table(column.source) for column, keys in columns.items()]
+    qualified = [keys | vocabulary.of_table(column.source) for column, keys in columns.items()]
+    for token, owner, is_compound in _id_owners(tokens):
+        if owner not in own and not (is_compound and owner in qualified):
+            yield token
+
+
+def _id_owners(tokens: list[Token]) -> Iterator[tuple[Token, set[str], bool]]:
+    """Each `ID`, the keys of the noun that it identifies, and whether the two are one compound."""
+    said = [token for token in tokens if token.kind != "idle" and token.key != "'s"]
+    for i, token in enumerate(said):
+        if token.key != _ID:
+            continue
+        before, after = said[:i][::-1], said[i + 1 :]
+        if owner := _leading_names(before):
+            yield token, owner, True
+        elif after and after[0].key in ("of", "for"):
+            owner = _leading_names(list(dropwhile(lambda t: t.key in ("some", "each"), after[1:])))
+            yield from [(token, owner, False)] if owner else []
+        elif before and before[0].key in ("with", "whose") and (owner := _leading_names(before[1:])):
+            yield token, owner, False
+
+
+def _leading_noun(tokens: list[Token]) -> list[Token]:
+    return list(takewhile(lambda token: token.kind == "name", tokens))
+
+
+def _leading_names(tokens: list[Token]) -> set[str]:
+    return {token.key for token in _leading_noun(tokens)}
+
+
+def _misplaced_parts(tokens: list[Token], standard: list[Token]) -> Iterator[Token]:
+    """`the average crew of some ships for each flag` is not `the average crew for some flags`."""
+    own = {key for _, key in _partial_things(standard)}
+    yield from (token for token, key in _partial_things(tokens) if key not in own)
+
+
+def _partial_things(tokens: list[Token]) -> Iterator[tuple[Token, str]]:
+    """Each `some` and the key of its noun. One that opens the summary is about the whole result."""
+    said = [token for token in tokens if token.kind != "idle" and token.key != "distinct"]
+    for i, token in enumerate(said):
+        if token.key == "some" and any(earlier.kind != "link" for earlier in said[:i]):
+            yield token, "".join(head.key for head in _leading_noun(said[i + 1 :])[-1:])
+
+
+def _lone_rows(
+    tokens: list[Token], standards: Sequence[list[Token]], vocabulary: Vocabulary
+) -> Iterator[Token]:
+    """`the total of the sale in Hull` speaks of one sale, where the standard has `sales` or `a sale`."""
+    own = {head.key for standard in standards for head, _ in _definite_singulars(standard)}
+    for head, rest in _definite_singulars(tokens):
+        identifying = [token for token in rest if token.kind not in ("idle", "link")][:1]
+        is_identified = any(t.kind == "literal" or t.key in (*LABELS, _ID) for t in identifying)
+        if {head.key} in vocabulary.nouns and head.key not in own and not is_identified:
+            yield head
+
+
+def _definite_singulars(tokens: list[Token]) -> Iterator[tuple[Token, list[Token]]]:
+    for i, token in enumerate(tokens):
+        noun = _leading_noun(tokens[i + 1 :]) if token.key == "the" else []
+        if noun and not is_plural(noun[-1].text.lower()):
+            yield noun[-1], tokens[i + 1 + len(noun) :]
+
+
+def _self_owned(tokens: list[Token], vocabulary: Vocabulary) -> Iterator[Token]:
+    """`the ships of Tern` and `the ships Tern` are not the ship of that name."""
+    for i, token in enumerate(tokens):
+        is_owned = [t.key for t in tokens[max(0, i - 1) : i]] == ["of"]
+        is_alone = all(t.key not in ("or", *LISTING) for t in tokens[i + 1 : i + 2])
+        for noun in tokens[max(0, i - 1 - is_owned) : max(0, i - is_owned)]:
+            columns = vocabulary.compared.get(token.key, ())
+            is_own = any(
+                noun.key in vocabulary.of_table(column.source)
+                and vocabulary.columns.get(column, set()) & LABELS
+                for column in columns
+            )
+            if is_own and noun.key not in LABELS and is_alone and is_plural(noun.text.lower()):
+                yield token
+
+
+def _made_up_columns(tokens: list[Token], vocabulary: Vocabulary) -> Iterator[Token]:
+    """`the price value` is the price, but `the cargo value` is not the cargo."""
+    columns = set().union(*(keys for keys in vocabulary.columns.values() if len(keys) == 1))
+    for one, other in pairwise(tokens):
+        if one.key in vocabulary.tables - columns and other.key in ("value", "values"):
+            yield other
+
+
+def _distinct_rows(tokens: list[Token], vocabulary: Vocabulary) -> Iterator[Token]:
+    """`different markets among the fish markets` may be fewer than `different fish markets`."""
+    for i, token in enumerate(tokens):
+        noun = _leading_names(tokens[i + 1 :]) if token.key == "distinct" else set()
+        if len(noun) > 1 and noun in vocabulary.nouns and is_plural(tokens[i + len(noun)].text.lower()):
+            yield tokens[i + 1]
+
+
+def _misowned_values(tokens: list[Token], vocabulary: Vocabulary) -> Iterator[Token]:
+    """`the cargo type Teak` and `the cargo type named Teak` name a type, and not a cargo."""
+    for i, token in enumerate(tokens):
+        columns = vocabulary.compared.get(token.key) if token.kind == "literal" else None
+        if not columns or not all(column.source and column.source.name for column in columns):
+            continue
+        noun = _noun_named(tokens[max(0, i - 10) : i])
+        own = set().union(
+            *(vocabulary.of_table(c.source) | vocabulary.columns.get(c, set()) for c in columns)
+        )
+        said = [keys for keys in vocabulary.nouns if noun and noun[0] in keys and keys <= set(noun)]
+        if said and not max(said, key=len) <= own:
+            yield token
+
+
+def _noun_named(before: list[Token]) -> list[str]:
+    """The keys, last first, of the noun that a value after these words is given as the name of."""
+    words = [token for token in reversed(before) if token.kind != "idle"]
+    if words and words[0].key in LABELS:
+        words = words[2:] if [t.key for t in words[1:2]] in (["with"], ["whose"]) else words[1:]
+    return [token.key for token in takewhile(lambda token: token.kind == "name", words)]
+
+
+def _loose_names(
+    tokens: list[Token], standards: Sequence[list[Token]], vocabulary: Vocabulary
+) -> Iterator[Token]:
+    """A name that ends a phrase stands for a thing. The `cargo` of `cargo ships` must not."""
+    own: Counter[str] = Counter()
+    modifiers = set()
+    for standard in standards:
+        own |= _heads(standard, vocabulary)
+        for one, other in pairwise(standard):
+            is_owner = one.key in vocabulary.tables or other.key in LABELS | {_ID}
+            if (one.key, other.key) in vocabulary.compounds or (other.kind == "name" and not is_owner):
+                modifiers.add(one.key)
+    for key, count in _heads(tokens, vocabulary).items():
+        if count > max(own[key], key not in modifiers):
+            yield next(token for token in reversed(tokens) if token.key == key)
+
+
+def _heads(tokens: list[Token], vocabulary: Vocabulary) -> Counter[str]:
+    """The first word of a table's name counts as one unless the second follows it."""
+    firsts = {first for first, _ in vocabulary.compounds}
+    heads: Counter[str] = Counter()
+    for one, other in pairwise([*tokens, Token("", "link", "")]):
+        if one.kind == "name" and one.key in firsts:
+            heads[one.key] += (one.key, other.key) not in vocabulary.compounds
+        elif one.kind == "name":
+            heads[one.key] += other.kind != "name" and other.key not in ("'s", *LISTING)
+    return heads
+
+
+def _misnamed_rows(
+    tokens: list[Token], pairs: set[tuple[str, str]], vocabulary: Vocabulary
+) -> Iterator[Token]:
+    """`the port Peru` is a port of that name, and not one in Peru."""
+    for one, other in pairwise(tokens):
+        if one.key in vocabulary.tables and (one.key, other.key) not in pairs:
+            names = [
+                vocabulary.columns.get(column, set()) for column in vocabulary.compared.get(other.key, ())
+            ]
+            if names and not set().union(*names) & {*LABELS, _ID, one.key}:
+                yield other
+
+
+def _fused_tables(
+    tokens: list[Token], pairs: set[tuple[str, str]], vocabulary: Vocabulary
+) -> Iterator[Token]:
+    """`the ship port` is a port, and `ships whose port` are ships."""
+    names = (*vocabulary.nouns, *vocabulary.columns.values())
+    for one, other in pairwise(tokens):
+        keys = {one.key, other.key}
+        is_new = (one.key, other.key) not in pairs and not any(keys <= name for name in names)
+        if (
+            is_new
+            and (one.key, "whose") in pairs
+            and {one.key} in vocabulary.nouns
+            and {other.key} in vocabulary.nouns
+        ):
+            yield other
