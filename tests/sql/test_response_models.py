@@ -86,7 +86,7 @@ def proposing(folder, monkeypatch):
     model = open_response_model(folder)
 
     def describe(sql, *texts, **options):
-        def propose(prompts, beam):
+        def propose(prompts):
             describe.prompts += prompts
             return [[Candidate(text, -1.0 - rank) for rank, text in enumerate(texts)] for _ in prompts]
 
@@ -363,3 +363,9 @@ def test_a_single_thing_takes_is(proposing):
     sql, rows = "SELECT flag, max(crew) FROM ships GROUP BY flag", [("Malta", 5), ("Peru", 7)]
     description = proposing(sql, "Here are the max crew of the ships for each flag.", rows=rows)
     assert description.text == "Here is the max crew of the ships for each flag."
+
+
+def test_a_response_does_not_open_in_lower_case(proposing):
+    sql, wording = "SELECT cargo FROM ships WHERE id = 7", "Oslo is the cargo of the ship with ID 41."
+    assert proposing(sql, wording, rows=[("Coal",)]).written_by == "model"
+    assert proposing(sql, wording, rows=[("coal",)]).written_by == "grammar"

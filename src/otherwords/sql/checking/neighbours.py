@@ -29,6 +29,7 @@ def strays(tokens: list[Token], standards: Sequence[list[Token]], vocabulary: Vo
         _matched_names,
         _seeming_counts,
         _dangling_relatives,
+        _possessed_extremes,
     ):
         own = {token.key for standard in standards for token in find(standard)}
         yield from (token for token in find(tokens) if token.key not in own)
@@ -52,7 +53,8 @@ def _moved_negations(tokens: list[Token], standard: list[Token]) -> Iterator[Tok
             "without",
         )
         is_dangling = any(token.key in _RELATIVES for token in said[i + 1 : i + 2])
-        if is_first != was_first or is_of_a_thing or is_dangling:
+        n_after, n_own = (sum(t.kind == "literal" for t in each) for each in (said[i:], own[j:]))
+        if is_first != was_first or is_of_a_thing or is_dangling or n_after < n_own:
             yield said[i]
 
 
@@ -133,11 +135,20 @@ def _seeming_counts(tokens: list[Token]) -> Iterator[Token]:
 
 
 def _dangling_relatives(tokens: list[Token]) -> Iterator[Token]:
-    """`ships whose cargo with tonnage 9` never says what holds of the cargo."""
+    """`whose cargo with tonnage 9` has no verb, and `whose port is Hull and is new` has a new port."""
     for i, token in enumerate(tokens):
         if token.key == "whose":
-            rest = list(dropwhile(lambda t: t.kind == "name", tokens[i + 1 :]))
-            yield from [token] if rest[:1] and rest[0].key in ("with", ".") else []
+            rest = [t.key for t in dropwhile(lambda t: t.kind == "name", tokens[i + 1 :])]
+            clause = takewhile(lambda key: key not in (*_RELATIVES, "."), rest)
+            has_two_verbs = any(a == "and" and b in ("is", "are", "has", "have") for a, b in pairwise(clause))
+            yield from [token] if has_two_verbs or rest[:1] in (["with"], ["."]) else []
+
+
+def _possessed_extremes(tokens: list[Token]) -> Iterator[Token]:
+    """`Tern has the oldest ship` does not say that Tern is that ship."""
+    for value, verb, article in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        if value.kind == "result" and verb.key in ("has", "have", "had") and article.key == "the":
+            yield verb
 
 
 def _merged_sets(tokens: list[Token], standard: list[Token], vocabulary: Vocabulary) -> Iterator[Token]:
@@ -147,7 +158,8 @@ def _merged_sets(tokens: list[Token], standard: list[Token], vocabulary: Vocabul
         return token.key == "those" or (token.key in vocabulary.tables and is_plural(token.text.lower()))
 
     n_said, n_own = (sum(token.key == "those" for token in each) for each in (tokens, standard))
-    if n_said < n_own and sum(map(is_subject, tokens)) < sum(map(is_subject, standard)):
+    has_sets = n_said < n_own or any(token.key == name_key("shared") for token in standard)
+    if has_sets and sum(map(is_subject, tokens)) < sum(map(is_subject, standard)):
         yield from [token for token in tokens if token.kind == "link" and token.key != "."][-1:]
 
 

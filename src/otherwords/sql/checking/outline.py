@@ -159,7 +159,9 @@ def _implied(keys: set[str], evidence: Evidence, vocabulary: Vocabulary) -> set[
     implied = set(vocabulary.tables) if vocabulary.is_one_table else set()
     if "count" in keys and aggregates and all(a.function == "count" and not a.argument for a in aggregates):
         implied.add("total")
-    if not aggregates or any(select.group for select in evidence.of_type(Select)):
+    selects, is_limited = evidence.of_type(Select), bool(evidence.query and evidence.query.limit)
+    is_row_by_row = not (aggregates or is_limited or any(select.distinct for select in selects))
+    if is_row_by_row or any(select.group for select in selects):
         implied.add("each")
     if (
         evidence.query
@@ -189,6 +191,7 @@ def _share_with_owner(parts: list[Part], i: int, vocabulary: Vocabulary) -> None
         vocabulary.is_one_table
         and part is parts[-1]
         and "count" not in asked
+        and name_key("id") not in parts[i - 1].needed
         and any(map(str.isupper, asked))
     ):
         part.waive(vocabulary.tables)  # a telling column needs no table

@@ -20,8 +20,9 @@ def misowned(
     yield from _fused_tables(tokens, pairs, vocabulary)
     yield from _misowned_ids(tokens, standards, vocabulary)
     yield from _misplaced_parts(tokens, standards[0])
+    yield from _moved_qualities(tokens, standards[0])
     yield from _lone_rows(tokens, standards, vocabulary)
-    for find in (_misowned_values, _self_owned, _made_up_columns, _distinct_rows):
+    for find in (_misowned_values, _misequated_values, _self_owned, _made_up_columns, _distinct_rows):
         own = {token.key for standard in standards for token in find(standard, vocabulary)}
         yield from (token for token in find(tokens, vocabulary) if token.key not in own)
 
@@ -67,14 +68,33 @@ def _misplaced_parts(tokens: list[Token], standard: list[Token]) -> Iterator[Tok
     """`the average crew of some ships for each flag` is not `the average crew for some flags`."""
     own = {key for _, key in _partial_things(standard)}
     yield from (token for token, key in _partial_things(tokens) if key not in own)
+    if any(token.text.lower() == "some" for token in tokens) and all(t.key != "each" for t in standard):
+        yield from (token for token in tokens if token.key == "each")
 
 
-def _partial_things(tokens: list[Token]) -> Iterator[tuple[Token, str]]:
-    """Each `some` and the key of its noun. One that opens the summary is about the whole result."""
+def _partial_things(tokens: list[Token]) -> Iterator[tuple[Token, tuple[bool, str]]]:
+    """Each `some`, whether it is counted, and its noun. One that opens the summary is about the result."""
     said = [token for token in tokens if token.kind != "idle" and token.key != "distinct"]
     for i, token in enumerate(said):
         if token.key == "some" and any(earlier.kind != "link" for earlier in said[:i]):
-            yield token, "".join(head.key for head in _leading_noun(said[i + 1 :])[-1:])
+            noun = "".join(head.key for head in _leading_noun(said[i + 1 :])[-1:])
+            yield token, (said[i - 1].key == "count", noun)
+
+
+def _moved_qualities(tokens: list[Token], standard: list[Token]) -> Iterator[Token]:
+    """`port cranes that are idle` are not `cranes of the ports that are idle`."""
+    own = {quality.key: noun.key for noun, quality in _qualities(standard)}
+    words = {token.text.lower() for token in standard}  # ships for hire are not ships that are hired
+    for noun, quality in _qualities(tokens):
+        if own.get(quality.key, noun.key) != noun.key or quality.text.lower() not in words:
+            yield quality
+
+
+def _qualities(tokens: list[Token]) -> Iterator[tuple[Token, Token]]:
+    for noun, relative, verb, quality in zip(tokens, tokens[1:], tokens[2:], tokens[3:], strict=False):
+        is_clause = relative.key in ("that", "who", "which") and verb.key in ("is", "are", "was", "were")
+        if is_clause and noun.kind == quality.kind == "name":
+            yield noun, quality
 
 
 def _lone_rows(
@@ -83,9 +103,9 @@ def _lone_rows(
     """`the total of the sale in Hull` speaks of one sale, where the standard has `sales` or `a sale`."""
     own = {head.key for standard in standards for head, _ in _definite_singulars(standard)}
     for head, rest in _definite_singulars(tokens):
-        identifying = [token for token in rest if token.kind not in ("idle", "link")][:1]
-        is_identified = any(t.kind == "literal" or t.key in (*LABELS, _ID) for t in identifying)
-        if {head.key} in vocabulary.nouns and head.key not in own and not is_identified:
+        label = [token.key for token in rest if token.kind not in ("idle", "link")][:1]
+        is_identified = any(t.kind == "literal" for t in rest[:1]) or {*label} & {*LABELS, _ID}
+        if head.key in vocabulary.tables and head.key not in own and not is_identified:
             yield head
 
 
@@ -139,8 +159,19 @@ def _misowned_values(tokens: list[Token], vocabulary: Vocabulary) -> Iterator[To
             *(vocabulary.of_table(c.source) | vocabulary.columns.get(c, set()) for c in columns)
         )
         said = [keys for keys in vocabulary.nouns if noun and noun[0] in keys and keys <= set(noun)]
-        if said and not max(said, key=len) <= own:
+        is_named = any(t.key in LABELS for t in tokens[max(0, i - 2) : i])
+        if (said and not max(said, key=len) <= own) or (is_named and noun and own.isdisjoint(noun)):
             yield token
+
+
+def _misequated_values(tokens: list[Token], vocabulary: Vocabulary) -> Iterator[Token]:
+    """In `whose port is Peru`, the noun must be the column that is compared, or a row that it names."""
+    for noun, verb, value in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        columns = vocabulary.compared.get(value.key, ())
+        if noun.kind == "name" and verb.key in ("is", "are", "was", "were") and value.kind == "literal":
+            names = [(vocabulary.columns.get(c, set()), vocabulary.of_table(c.source)) for c in columns]
+            own = {key for column, table in names for key in (column | table if column & LABELS else column)}
+            yield from [value] if own and noun.key not in own and not value.is_result else []
 
 
 def _noun_named(before: list[Token]) -> list[str]:

@@ -11,16 +11,17 @@ from itertools import groupby, pairwise
 from otherwords.sql.checking.alignment import first_misplaced
 from otherwords.sql.checking.evidence import Evidence
 from otherwords.sql.checking.neighbours import strays
-from otherwords.sql.checking.outline import Part, Vocabulary, outline
+from otherwords.sql.checking.outline import LABELS, Part, Vocabulary, outline
 from otherwords.sql.checking.reading import read_summary
 from otherwords.sql.checking.summary import Summary
-from otherwords.sql.checking.tokens import ABOUT_EXTENT, LISTING, Token, tokens_of
+from otherwords.sql.checking.tokens import ABOUT_EXTENT, LISTING, Token, keys_in, tokens_of
 from otherwords.sql.checking.verdict import Problem
 from otherwords.sql.checking.vocabulary import pattern, stem
 from otherwords.sql.description import Draft
 from otherwords.sql.drafting import Wordings
 from otherwords.sql.meaning.statements import Select
-from otherwords.sql.meaning.terms import Column, Junction
+from otherwords.sql.meaning.terms import Column, Junction, Sort
+from otherwords.sql.wording.names import words
 
 _GROUPING = frozenset(["(", ")", ",", "and", "either", "with", "whose", "where", "that", "who"])
 _FRAME = pattern(
@@ -28,6 +29,7 @@ _FRAME = pattern(
 )
 # The answer is in the result, and not in one of the database's tables.
 _ELSEWHERE = re.compile(r"\b(?:listed|shown|displayed) in (the (?!result|following)\w+(?: \w+)? table)\b")
+_ALPHABETICAL = pattern("alphabetical a_to_z z_to_a")
 _CLAUSE_ENDS = frozenset([".", "!", ";", ":", "(", *LISTING])
 _BEFORE_A_RESULT = frozenset(["", ".", ":", "(", "is", "are", "was", "were", "example", "about", "found"])
 
@@ -65,6 +67,8 @@ class Standard:
         outlines = self._outlines[: 1 + any(token.kind == "result" for token in tokens)]
         fewest = min((list(_against(tokens, parts)) for parts in outlines), key=len)
         fewest = fewest or [*self._strays(tokens), *self._shape(tokens), *self._listed_figures(tokens)]
+        if (order := _ALPHABETICAL.search(summary.prose)) and not _sorts_text(self._evidence):
+            fewest.append(Problem("added", "Nothing in the query bears out {}.", summary.quote(order)))
         for place in _ELSEWHERE.findall(summary.text):
             fewest.append(Problem("misplaced", "{} is not where the result is.", place))
         return [*fewest, *self._extent(tokens), *self._cells(tokens), *self._places(tokens)]
@@ -78,7 +82,7 @@ class Standard:
             yield Problem(
                 "misplaced", "The summary does not group the conditions or terms as the query does."
             )
-        is_framed = any(token.is_result or _FRAME.search(token.text.lower()) for token in tokens)
+        is_framed = any(t.cells or t.kind == "result" or _FRAME.search(t.text.lower()) for t in tokens)
         if not is_framed and not self._evidence.found_nothing:
             yield Problem(
                 "omitted", "The summary neither gives a value of the result nor points to the rows."
@@ -186,6 +190,12 @@ def _afterthoughts(tokens: list[Token]) -> Iterator[str]:
             has_begun = True
         elif has_begun and any(token.key in ("is", "are", "was", "were", "'s") for token in clause[:-1]):
             yield " ".join(token.text for token in clause)
+
+
+def _sorts_text(evidence: Evidence) -> bool:
+    """Without a schema, only a name is taken to be text."""
+    columns = [sort.term for sort in evidence.of_type(Sort) if isinstance(sort.term, Column)]
+    return any(c.declared.kind == "text" if c.declared else keys_in(words(c.name)) & LABELS for c in columns)
 
 
 def _is_nested(standard: list[Token], evidence: Evidence) -> bool:

@@ -12,7 +12,7 @@ from otherwords.sql.wording.voice import MARK, Mention
 _SENTENCE_END = re.compile(r"(?<=\.) (?=[A-Z])")
 _SAYS_A_PART = re.compile(r"\b(?:some|is part of|a partial|the first \S+ of \S+ rows|cut off)\b", re.I)
 _NO_PLACE_FOR_SOME = re.compile(
-    r"\b(an?|each|every|distinct|different|their|its) $|\b(with|whose|who|have|has)\b"
+    r"\b(?!(?:of|for|in|about|are|is|shows?|showing|contains|lists) $)\w+'? $|\b(with|whose|who|have|has)\b"
 )
 _ALL = r"(?:all (?:of )?)?"
 _LISTING = re.compile(rf"(Here are|These are|.{{,30}}? (?:list of|table of|shows)) {_ALL}(?:the )?")

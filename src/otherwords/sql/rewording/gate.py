@@ -45,7 +45,8 @@ class Gate:
         text = mended(text, self.prompt.wording, is_first=not opening, is_last=not closing)
         parts = as_parts(text, self.prompt.wording) if self._evidence.is_cut else ()
         for variant in (*parts, text):
-            if (draft := self.prompt.restore(variant)) and self.prompt.has_literals(draft):
+            draft = self.prompt.restore(variant)
+            if draft and self.prompt.has_literals(draft) and (opening or not draft.traced()[0][0].islower()):
                 for body in with_caveats(draft, self._grammar, self._evidence.result):
                     yield Option(body, replace(body, lead=opening + body.lead + closing))
 

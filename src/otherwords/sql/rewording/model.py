@@ -17,8 +17,7 @@ from otherwords.sql.rewording.gate import Gate
 from otherwords.sql.rewording.house import HouseStyle
 from otherwords.sql.rewording.prompts import prompt_for
 
-BEAM, WIDE_BEAM = 12, 32
-_SHORT_WORDING = 25  # words; a wider search seldom saves a longer one
+BEAM = 12  # a wider one finds a few more wordings that pass, but odd ones
 
 
 class ResponseModel:
@@ -37,12 +36,12 @@ class ResponseModel:
         tokens = Tokens(self._codec.names, tokeniser["end"], [], is_mapped=True)
         self._engine = Int8Engine(folder.path / "int8", tokens, GROWTH, threads)
 
-    def propose(self, prompts: Sequence[str], beam: int = BEAM) -> list[list[Candidate]]:
+    def propose(self, prompts: Sequence[str]) -> list[list[Candidate]]:
         """For each prompt, likeliest first. One that is longer than those of training gets none."""
         sources = list(map(self._codec.source, prompts))
         if any(len(source.ids) > MAX_TOKENS for source in sources):
             return [[] for _ in sources]
-        searched = self._engine.search([source.ids for source in sources], beam)
+        searched = self._engine.search([source.ids for source in sources], BEAM)
         return [
             [Candidate(self._codec.decode(ids, source) or "", logp) for ids, logp in found]
             for source, found in zip(sources, searched, strict=True)
@@ -53,12 +52,8 @@ class ResponseModel:
         prompt = prompt_for(wordings, style, self.version) and prompt_for(wordings, self.style, self.version)
         if prompt is None:
             return None
-        gate, tagged = Gate(prompt, wordings, style, self.house), [tag + prompt.text for tag in self.tags]
-        beams = self.propose(tagged, BEAM)
-        draft = choose(beams, gate)
-        if draft is None and style == self.style and len(prompt.wording.split()) <= _SHORT_WORDING:
-            return choose([*self.propose(tagged[:1], WIDE_BEAM), *beams[1:]], gate)
-        return draft
+        beams = self.propose([tag + prompt.text for tag in self.tags])
+        return choose(beams, Gate(prompt, wordings, style, self.house))
 
 
 def open_cached(path: StrPath) -> ResponseModel:
