@@ -32,6 +32,7 @@ _STATES = {
     "enabled",
     "verified",
 }
+_PARTICIPLE = re.compile(r"(?:\w\w+[^e]ed|paid|sent|won|left)(?: in| out| up)?")
 # The singular and the participle of each verb.
 _VERBS = {
     "is": ("is", ""),
@@ -126,6 +127,8 @@ def _say_briefly(
         text = (
             spaced("not" * (not truth), rest) if verb == "is" else indefinite(rest) if truth else f"no {rest}"
         )
+        if verb == "has" and _PARTICIPLE.fullmatch(rest):
+            verb, text = "is", spaced("marked as", "not" * (not truth), "having", rest)
         found.clause, found.complement = f"the {noun} {verb} {text}", ""
         found.relative = "" if is_own and owner else f"whose {noun} {verb} {text}"
         found.having, found.state = (text * (not found.relative and verb == kind) for kind in ("has", "is"))

@@ -260,7 +260,7 @@ def tally(name: str) -> str | None:
     first, _, last = name.partition(" ")
     if last == "count" and is_countable(first):
         return plural(first)
-    is_short = n_words(name) <= 2 and _NOT_TALLIES.isdisjoint((first, last))
+    is_short = n_words(name) <= 2 and first not in ("has", "is") and _NOT_TALLIES.isdisjoint((first, last))
     return name if is_short and is_plural(name) else None
 
 
