@@ -210,6 +210,12 @@ def test_a_cut_result_stays_cut(proposing, wording, expected):
     assert (description.text, [note.kind for note in description.notes]) == (expected, ["truncated"])
 
 
+def test_a_cut_of_unknown_size_says_that_there_are_more(proposing):
+    cut = {"rows": [("Malta",), ("Peru",)], "truncated": True}
+    description = proposing("SELECT flag FROM ships", "We show all ship flag values.", **cut)
+    assert description.text == "We show ship flag values (cut off after the first 2 rows; there are more)."
+
+
 def test_a_reached_limit_stays_said(proposing):
     sql, rows = "SELECT flag, crew FROM ships LIMIT 2", [("Malta", 5), ("Peru", 7)]
     first, remark = ow.describe(sql, rows=rows, style="caption").text.split(". ")
@@ -317,6 +323,10 @@ def test_a_phrase_that_claims_something_is_no_set_phrase():
         for i in range(9)
     ]
     assert set_phrases(pairs) == (["Sorry,"], ["Enjoy!"])
+    assert set_phrases([(f"prompt {i}", f"This week: {i} ships. That is the lot.") for i in range(9)]) == (
+        [],
+        [],
+    )
 
 
 def test_one_is_not_many(proposing):
@@ -346,8 +356,8 @@ def test_nothing_gainsays_a_cut(proposing):
         ("SELECT flag FROM ships", {"truncated": True}, False),
         ("SELECT flag FROM ships LIMIT 2", {}, False),
         ("SELECT flag FROM ships LIMIT 9", {"rows": None}, False),
-        ("SELECT flag FROM ships ORDER BY crew DESC LIMIT 2", {}, False),
-        ("SELECT flag FROM ships ORDER BY crew DESC LIMIT 1", {"rows": [("Peru",)]}, False),
+        ("SELECT flag FROM ships ORDER BY crew DESC LIMIT 2", {}, True),
+        ("SELECT flag FROM ships ORDER BY crew DESC LIMIT 1", {"rows": [("Peru",)]}, True),
     ],
 )
 def test_set_phrases_are_said_only_of_whole_results(sql, result, is_whole, style):

@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from otherwords.sql.checking.outline import PLACES, Part
-from otherwords.sql.checking.tokens import COMPARISONS, LISTING, Token, joined
+from otherwords.sql.checking.cells import as_number
+from otherwords.sql.checking.outline import LABELS, PLACES, Part
+from otherwords.sql.checking.tokens import COMPARISONS, LISTING, Token, joined, name_key
 
 _MAX_READINGS = 50
+_IDENTIFYING = LABELS | {name_key("id")}
 # Links that say which way round things are, with those that they may take the place of.
 _DIRECTED = {"from": {"from", "in", "of", "among"}, "to": {"to"}, "by": {"by"}}
 
@@ -67,12 +69,20 @@ def _may_link(link: str, old: Part, new: Part, token: Token) -> bool:
     """`names and pets` is not `names of pets`, and `to Lyon` is not `from Lyon`."""
     if link == "from" and new.has_value and new.needed.keys() & PLACES:
         return True
+    if link == "from" and new.link != "from" and as_number(token.text) is not None:
+        return False  # from 2020 is not in 2020
     if link in _DIRECTED:
         return new.link in _DIRECTED[link] or (
             link == "by" and bool({"ascending", "descending"} & old.allowed)
         )
     if old is new:
+        if token.kind == "literal" and link not in ("", "of", *LISTING):
+            return False  # contact with Ines is not the contact Ines
         return link not in LISTING or old.has_value
+    if new.link in _DIRECTED and new.has_value:
+        return False  # built for Ines is not built by her
+    if not link and new.link in ("with", "whose") and new.has_value and token.kind == "name":
+        return token.key in _IDENTIFYING or old.link == "with"  # the ship owner Ines is not a ship
     if token.kind == "literal" and new.link == "of" and old.needed and not link:
         return False  # the port Tern is not the port of Tern
     if new.link in LISTING:

@@ -7,42 +7,36 @@ from itertools import dropwhile, pairwise, takewhile
 from otherwords.sql.checking.cells import as_number
 from otherwords.sql.checking.outline import Vocabulary
 from otherwords.sql.checking.owners import misowned
-from otherwords.sql.checking.tokens import Token, name_key
+from otherwords.sql.checking.slips import slips
+from otherwords.sql.checking.tokens import COMPARISONS, Token, name_key
 from otherwords.sql.wording.english import is_plural
 
 _SIGN = re.compile("[$€£¥₹₩%]")
 _RELATIVES = ("whose", "who", "that", "which")
-_OPENS_A_FILTER = (*_RELATIVES, "with", "where", "has", "have", "had", "having")
 _BEFORE_A_NOUN = ("some", "distinct", "total", "of")
-_TO_BE = ("to", "be")  # ships to be scrapped are not ships scrapped
+# Ships to be scrapped are not ships scrapped, and `, among` makes a filter hold for all that comes before.
+_NEEDED_PAIRS = {("to", "be"), (",", "among")}
 _WIDE_NEGATION = re.compile(r"\bnot (?:have|has)\b[^=]*=\S* and\b")
 
 
 def strays(tokens: list[Token], standards: Sequence[list[Token]], vocabulary: Vocabulary) -> Iterator[Token]:
     pairs = {(one.key, other.key) for standard in standards for one, other in pairwise(standard)}
-    yield from misowned(tokens, standards, vocabulary)
-    for find in (
-        _limited_things,
-        _late_filters,
-        _late_columns,
-        _counted_things,
-        _matched_names,
-        _seeming_counts,
-        _dangling_relatives,
-        _possessed_extremes,
-    ):
-        own = {token.key for standard in standards for token in find(standard)}
-        yield from (token for token in find(tokens) if token.key not in own)
+    yield from misowned(tokens, standards, pairs, vocabulary)
+    yield from slips(tokens, standards)
+    counted = {token.key for standard in standards for token in _counted_things(standard)}
+    yield from (token for token in _counted_things(tokens) if token.key not in counted)
     if _has_wide_negation(tokens) and not any(map(_has_wide_negation, standards)):
         yield next(token for token in tokens if token.key == "not")
-    yield from _moved_negations(tokens, standards[0])
+    yield from _moved_negations(tokens, standards[0], vocabulary)
     yield from _merged_sets(tokens, standards[0], vocabulary)
-    if _TO_BE in pairs and _TO_BE not in pairwise(token.key for token in tokens):
+    if pairs & _NEEDED_PAIRS - set(pairwise(token.key for token in tokens)) or _narrows_a_whole(
+        tokens, standards[0]
+    ):
         yield from [token for token in tokens if token.key in vocabulary.tables][-1:]
     yield from _embellished(tokens, [token for standard in standards for token in standard], pairs)
 
 
-def _moved_negations(tokens: list[Token], standard: list[Token]) -> Iterator[Token]:
+def _moved_negations(tokens: list[Token], standard: list[Token], vocabulary: Vocabulary) -> Iterator[Token]:
     """`no ships with a flag`, `ships with no flag` and `ships whose flag is not Peru` are three things."""
     said, own = ([t for t in each if t.kind != "idle" and t.key != "found"] for each in (tokens, standard))
     places, own_places = ([i for i, t in enumerate(each) if t.key == "not"] for each in (said, own))
@@ -54,7 +48,8 @@ def _moved_negations(tokens: list[Token], standard: list[Token]) -> Iterator[Tok
         )
         is_dangling = any(token.key in _RELATIVES for token in said[i + 1 : i + 2])
         n_after, n_own = (sum(t.kind == "literal" for t in each) for each in (said[i:], own[j:]))
-        if is_first != was_first or is_of_a_thing or is_dangling or n_after < n_own:
+        undenied = ({t.key for t in said[:i]} - {t.key for t in own[:j]}) & vocabulary.tables
+        if is_first != was_first or is_of_a_thing or is_dangling or n_after < n_own or undenied:
             yield said[i]
 
 
@@ -88,33 +83,6 @@ def _is_by_a_count(tokens: list[Token], i: int) -> bool:
     return any(t and (t.kind == "result" or t.key in ("count", "distinct")) for t in nearest)
 
 
-def _limited_things(tokens: list[Token]) -> Iterator[Token]:
-    """A LIMIT is on the result. `Ships that are limited to 2 rows` makes it a filter."""
-    is_relative = False
-    for token in tokens:
-        if token.key == name_key("limited") and is_relative:
-            yield token
-        is_relative = token.key in _OPENS_A_FILTER or (is_relative and token.kind == "idle")
-
-
-def _late_filters(tokens: list[Token]) -> Iterator[Token]:
-    """`The average of all ships is 21 with flag Malta` has made its claim before the filter comes."""
-    is_general = is_answered = False
-    for token in tokens:
-        if token.kind == "literal" and is_answered and not token.is_result:
-            yield token
-        is_general = token.key == "all" or (is_general and token.kind != "literal" and token.key != ".")
-        is_answered = token.key != "." and (is_answered or (is_general and token.kind == "result"))
-
-
-def _late_columns(tokens: list[Token]) -> Iterator[Token]:
-    """After a filter, `and their cargoes` is more that the result gives, and no longer a filter."""
-    values = [i for i, token in enumerate(tokens) if token.kind == "literal"]
-    for one, other in pairwise(tokens[values[-1] :] if values else ()):
-        if one.key == "and" and other.key in ("their", "its"):
-            yield other
-
-
 def _counted_things(tokens: list[Token]) -> Iterator[Token]:
     """`the number of ships for each builder` counts ships, and `the number of ship builders` does not."""
     for i, token in enumerate(tokens):
@@ -122,33 +90,6 @@ def _counted_things(tokens: list[Token]) -> Iterator[Token]:
             rest = dropwhile(lambda t: t.kind == "idle" or t.key in _BEFORE_A_NOUN, tokens[i + 1 :])
             noun = list(takewhile(lambda t: t.kind == "name", rest))
             yield from [t for t in noun if is_plural(t.text.lower())][:1] or noun[-1:]
-
-
-def _seeming_counts(tokens: list[Token]) -> Iterator[Token]:
-    """`with the largest amount of cargoes` sounds like a count, and `of the most ships` like a majority."""
-    said = [token for token in tokens if token.kind != "idle"]
-    for i, (link, extreme) in enumerate(pairwise(said)):
-        if link.key == "of" and extreme.key in ("most", "fewest"):
-            yield link
-        if link.key in _OPENS_A_FILTER and [t.key for t in said[i + 2 : i + 4]] == [name_key("amount"), "of"]:
-            yield from (token for token in said[i + 4 : i + 5] if is_plural(token.text.lower()))
-
-
-def _dangling_relatives(tokens: list[Token]) -> Iterator[Token]:
-    """`whose cargo with tonnage 9` has no verb, and `whose port is Hull and is new` has a new port."""
-    for i, token in enumerate(tokens):
-        if token.key == "whose":
-            rest = [t.key for t in dropwhile(lambda t: t.kind == "name", tokens[i + 1 :])]
-            clause = takewhile(lambda key: key not in (*_RELATIVES, "."), rest)
-            has_two_verbs = any(a == "and" and b in ("is", "are", "has", "have") for a, b in pairwise(clause))
-            yield from [token] if has_two_verbs or rest[:1] in (["with"], ["."]) else []
-
-
-def _possessed_extremes(tokens: list[Token]) -> Iterator[Token]:
-    """`Tern has the oldest ship` does not say that Tern is that ship."""
-    for value, verb, article in zip(tokens, tokens[1:], tokens[2:], strict=False):
-        if value.kind == "result" and verb.key in ("has", "have", "had") and article.key == "the":
-            yield verb
 
 
 def _merged_sets(tokens: list[Token], standard: list[Token], vocabulary: Vocabulary) -> Iterator[Token]:
@@ -159,16 +100,17 @@ def _merged_sets(tokens: list[Token], standard: list[Token], vocabulary: Vocabul
 
     n_said, n_own = (sum(token.key == "those" for token in each) for each in (tokens, standard))
     has_sets = n_said < n_own or any(token.key == name_key("shared") for token in standard)
-    if has_sets and sum(map(is_subject, tokens)) < sum(map(is_subject, standard)):
+    if n_said > n_own or (has_sets and sum(map(is_subject, tokens)) < sum(map(is_subject, standard))):
         yield from [token for token in tokens if token.kind == "link" and token.key != "."][-1:]
 
 
-def _matched_names(tokens: list[Token]) -> Iterator[Token]:
-    """`ships that contain the name "a"` are not ships whose name contains it."""
-    said = [token for token in tokens if token.kind != "idle"]
-    for one, other in pairwise(said):
-        if one.key in ("contain", "start", "end") and other.kind == "name":
-            yield other
+def _narrows_a_whole(tokens: list[Token], standard: list[Token]) -> bool:
+    """After another filter, `above the average crew` needs its `of all ships`."""
+    comparison = next((i for i, token in enumerate(standard) if token.key in COMPARISONS), len(standard))
+    is_of_a_whole = any(token.key == "all" for token in standard[comparison:])
+    is_filtered = any(token.kind == "literal" or token.key == "each" for token in standard)
+    rest = dropwhile(lambda token: token.key not in COMPARISONS, tokens)
+    return is_of_a_whole and is_filtered and all(token.key != "all" for token in rest)
 
 
 def _has_wide_negation(tokens: list[Token]) -> bool:

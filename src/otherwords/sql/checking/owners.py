@@ -5,21 +5,21 @@ from collections.abc import Iterator, Sequence
 from itertools import dropwhile, pairwise, takewhile
 
 from otherwords.sql.checking.outline import LABELS, Vocabulary
-from otherwords.sql.checking.tokens import LISTING, Token, name_key
+from otherwords.sql.checking.tokens import BE, LISTING, Token, name_key
 from otherwords.sql.wording.english import is_plural
 
 _ID = name_key("id")
 
 
 def misowned(
-    tokens: list[Token], standards: Sequence[list[Token]], vocabulary: Vocabulary
+    tokens: list[Token], standards: Sequence[list[Token]], pairs: set[tuple[str, str]], vocabulary: Vocabulary
 ) -> Iterator[Token]:
-    pairs = {(one.key, other.key) for standard in standards for one, other in pairwise(standard)}
     yield from _loose_names(tokens, standards, vocabulary)
     yield from _misnamed_rows(tokens, pairs, vocabulary)
     yield from _fused_tables(tokens, pairs, vocabulary)
     yield from _misowned_ids(tokens, standards, vocabulary)
     yield from _misplaced_parts(tokens, standards[0])
+    yield from _moved_distincts(tokens, standards[0])
     yield from _moved_qualities(tokens, standards[0])
     yield from _lone_rows(tokens, standards, vocabulary)
     for find in (_misowned_values, _misequated_values, _self_owned, _made_up_columns, _distinct_rows):
@@ -81,6 +81,14 @@ def _partial_things(tokens: list[Token]) -> Iterator[tuple[Token, tuple[bool, st
             yield token, (said[i - 1].key == "count", noun)
 
 
+def _moved_distincts(tokens: list[Token], standard: list[Token]) -> Iterator[Token]:
+    """`the flags of different ships` are not `the different flags of the ships`."""
+    own = [_leading_names(standard[i + 1 :]) for i, token in enumerate(standard) if token.key == "distinct"]
+    for i, token in enumerate(tokens):
+        if token.key == "distinct" and all(own) and not _leading_names(tokens[i + 1 :]) & set().union(*own):
+            yield token
+
+
 def _moved_qualities(tokens: list[Token], standard: list[Token]) -> Iterator[Token]:
     """`port cranes that are idle` are not `cranes of the ports that are idle`."""
     own = {quality.key: noun.key for noun, quality in _qualities(standard)}
@@ -92,7 +100,7 @@ def _moved_qualities(tokens: list[Token], standard: list[Token]) -> Iterator[Tok
 
 def _qualities(tokens: list[Token]) -> Iterator[tuple[Token, Token]]:
     for noun, relative, verb, quality in zip(tokens, tokens[1:], tokens[2:], tokens[3:], strict=False):
-        is_clause = relative.key in ("that", "who", "which") and verb.key in ("is", "are", "was", "were")
+        is_clause = relative.key in ("that", "who", "which") and verb.key in BE
         if is_clause and noun.kind == quality.kind == "name":
             yield noun, quality
 
@@ -101,17 +109,18 @@ def _lone_rows(
     tokens: list[Token], standards: Sequence[list[Token]], vocabulary: Vocabulary
 ) -> Iterator[Token]:
     """`the total of the sale in Hull` speaks of one sale, where the standard has `sales` or `a sale`."""
-    own = {head.key for standard in standards for head, _ in _definite_singulars(standard)}
-    for head, rest in _definite_singulars(tokens):
+    own = {head.key for standard in standards for head, _ in _singulars(standard)}
+    for head, rest in _singulars(tokens):
         label = [token.key for token in rest if token.kind not in ("idle", "link")][:1]
         is_identified = any(t.kind == "literal" for t in rest[:1]) or {*label} & {*LABELS, _ID}
         if head.key in vocabulary.tables and head.key not in own and not is_identified:
             yield head
 
 
-def _definite_singulars(tokens: list[Token]) -> Iterator[tuple[Token, list[Token]]]:
+def _singulars(tokens: list[Token]) -> Iterator[tuple[Token, list[Token]]]:
     for i, token in enumerate(tokens):
-        noun = _leading_noun(tokens[i + 1 :]) if token.key == "the" else []
+        is_one = token.key == "the" or (token.key in ("a", "an") and i and tokens[i - 1].key == "of")
+        noun = _leading_noun(tokens[i + 1 :]) if is_one else []
         if noun and not is_plural(noun[-1].text.lower()):
             yield noun[-1], tokens[i + 1 + len(noun) :]
 
@@ -168,7 +177,7 @@ def _misequated_values(tokens: list[Token], vocabulary: Vocabulary) -> Iterator[
     """In `whose port is Peru`, the noun must be the column that is compared, or a row that it names."""
     for noun, verb, value in zip(tokens, tokens[1:], tokens[2:], strict=False):
         columns = vocabulary.compared.get(value.key, ())
-        if noun.kind == "name" and verb.key in ("is", "are", "was", "were") and value.kind == "literal":
+        if noun.kind == "name" and verb.key in BE and value.kind == "literal":
             names = [(vocabulary.columns.get(c, set()), vocabulary.of_table(c.source)) for c in columns]
             own = {key for column, table in names for key in (column | table if column & LABELS else column)}
             yield from [value] if own and noun.key not in own and not value.is_result else []
@@ -234,7 +243,7 @@ def _fused_tables(
         is_new = (one.key, other.key) not in pairs and not any(keys <= name for name in names)
         if (
             is_new
-            and (one.key, "whose") in pairs
+            and {(one.key, "whose"), (one.key, "with")} & pairs
             and {one.key} in vocabulary.nouns
             and {other.key} in vocabulary.nouns
         ):

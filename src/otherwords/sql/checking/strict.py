@@ -14,7 +14,7 @@ from otherwords.sql.checking.neighbours import strays
 from otherwords.sql.checking.outline import LABELS, Part, Vocabulary, outline
 from otherwords.sql.checking.reading import read_summary
 from otherwords.sql.checking.summary import Summary
-from otherwords.sql.checking.tokens import ABOUT_EXTENT, LISTING, Token, keys_in, tokens_of
+from otherwords.sql.checking.tokens import ABOUT_EXTENT, BE, LISTING, Token, keys_in, tokens_of
 from otherwords.sql.checking.verdict import Problem
 from otherwords.sql.checking.vocabulary import pattern, stem
 from otherwords.sql.description import Draft
@@ -31,7 +31,7 @@ _FRAME = pattern(
 _ELSEWHERE = re.compile(r"\b(?:listed|shown|displayed) in (the (?!result|following)\w+(?: \w+)? table)\b")
 _ALPHABETICAL = pattern("alphabetical a_to_z z_to_a")
 _CLAUSE_ENDS = frozenset([".", "!", ";", ":", "(", *LISTING])
-_BEFORE_A_RESULT = frozenset(["", ".", ":", "(", "is", "are", "was", "were", "example", "about", "found"])
+_BEFORE_A_RESULT = frozenset(["", ".", ":", "(", *BE, "example", "about", "found"])
 
 
 class Standard:
@@ -188,7 +188,7 @@ def _afterthoughts(tokens: list[Token]) -> Iterator[str]:
         clause = list(group)
         if any(token.kind not in ("idle", "link") for token in clause):
             has_begun = True
-        elif has_begun and any(token.key in ("is", "are", "was", "were", "'s") for token in clause[:-1]):
+        elif has_begun and any(token.key in (*BE, "'s") for token in clause[:-1]):
             yield " ".join(token.text for token in clause)
 
 

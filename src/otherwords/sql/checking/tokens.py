@@ -75,6 +75,7 @@ _TOKEN = re.compile(
 )
 ABOUT_EXTENT = frozenset(["cut", "some", "example", "found"])
 LISTING = ("and", ",")
+BE = ("is", "are", "was", "were")
 COMPARISONS = ("more than", "less than", "at least", "at most")
 
 _KINDS = {

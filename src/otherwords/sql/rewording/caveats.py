@@ -7,7 +7,7 @@ from dataclasses import replace
 from otherwords.sql.description import Draft
 from otherwords.sql.result import Result
 from otherwords.sql.wording.english import capitalised, is_plural
-from otherwords.sql.wording.voice import MARK, Mention
+from otherwords.sql.wording.voice import MARK, Mention, mark
 
 _SENTENCE_END = re.compile(r"(?<=\.) (?=[A-Z])")
 _SAYS_A_PART = re.compile(r"\b(?:some|is part of|a partial|the first \S+ of \S+ rows|cut off)\b", re.I)
@@ -68,11 +68,12 @@ def with_caveats(draft: Draft, grammar: Draft, result: Result | None) -> Iterato
 
 def _with_extent(draft: Draft, n_shown: int, row_count: int | None) -> Draft:
     mentions = (Mention(f"{n_shown:,}", "shown"), Mention(f"{row_count or 0:,}", "row_count"))
-    first = "the first" + " \ue0000\ue001" * (n_shown > 1)
-    extent = f"{first} of \ue0001\ue001 rows" if row_count else f"{first} rows"
+    first = "the first" + f" {mark(0)}" * (n_shown > 1)
+    cut_off = f"cut off after {first} row{'s' * (n_shown > 1)}; there are more"
+    extent = f"{first} of {mark(1)} rows" if row_count else cut_off
     return _extended(replace(draft, lead=draft.lead.removesuffix(".")), Draft(f" ({extent}).", (), mentions))
 
 
 def _extended(draft: Draft, more: Draft) -> Draft:
-    shifted = MARK.sub(lambda mark: f"\ue000{int(mark[1]) + len(draft.mentions)}\ue001", more.lead)
+    shifted = MARK.sub(lambda found: mark(int(found[1]) + len(draft.mentions)), more.lead)
     return Draft(draft.lead + shifted, (), draft.mentions + more.mentions)

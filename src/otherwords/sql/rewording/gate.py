@@ -34,7 +34,7 @@ class Gate:
         self._standard = Standard(wordings, self._evidence, style)
         self.prompt = prompt if house.separators else _without_separators(prompt, self._evidence)
         self._excused = set(_DISAGREEING.findall(self._grammar.traced()[0]))
-        self._has_caveats = self._evidence.may_have_more or has_remarks(self._grammar)
+        self._has_caveats = _may_hide_rows(self._evidence) or has_remarks(self._grammar)
         self._verdicts: dict[str, bool] = {}
 
     def options(self, written: str) -> Iterator[Option]:
@@ -59,6 +59,12 @@ class Gate:
                 find_problems(read_summary(text, self._evidence), self._evidence, self._standard)
             )
         return self._verdicts[text]
+
+
+def _may_hide_rows(evidence: Evidence) -> bool:
+    """A top N is whole, since its wording asks for no more."""
+    is_top = evidence.result and evidence.query and evidence.query.order
+    return evidence.is_cut or (evidence.may_have_more and not is_top)
 
 
 def _without_separators(prompt: Prompt, evidence: Evidence) -> Prompt:

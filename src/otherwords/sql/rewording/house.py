@@ -12,7 +12,8 @@ from otherwords.sql.rewording.prompts import STAND_IN
 _SET_PHRASE_SHARE, _SET_PHRASE_USES = 0.1, 3
 _CLAIM = pattern(
     r"""all every\w* each both complete\w* whole entire\w* full only just yes some few many several first last
-    rest remain\w* total\w* sorted ordered cut partial\w* match\w* that(?:'s|_is)_it \d+""",
+    rest remain\w* total\w* sorted ordered cut partial\w* match\w* that(?:'s|_is)_(?:it|the_lot) \d+
+    (?:this|next|past)_(?:week|month|quarter|year) today yesterday approximately roughly""",
     MOST,
     LEAST,
     *NUMBER_WORDS,
@@ -61,7 +62,7 @@ def set_phrases(pairs: Sequence[tuple[str, str]]) -> tuple[list[str], list[str]]
 
 
 def _is_set(phrase: str, prompts: Sequence[str]) -> bool:
-    """A phrase is about the query if it has a value or an amount, or a name that all its prompts have."""
+    """A phrase is about the query if it has a value, amount or period, or a name in all its prompts."""
     words = set(re.findall(r"[^\W\d_]+", phrase.lower())) - FUNCTION_WORDS - {"row", "rows"}
     echoed = Counter(word for prompt in prompts for word in words if word in prompt.lower())
     is_claim = STAND_IN.search(phrase) or NEGATION.search(phrase.lower()) or _CLAIM.search(phrase.lower())

@@ -13,6 +13,7 @@ def mended(text: str, grammar: str, *, is_first: bool = True, is_last: bool = Tr
     'There are no ships, really.'
     """
     text = re.sub(r"([,.;:])\1+", r"\1", re.sub(r" (?=[.,;:])", "", text))
+    text = re.sub(r'(?<= )" (?=[a-z])', '"', text)
     text = _agreeing(capitalised(text) if is_first else text, grammar)
     return text + "." * ((is_last and text[-1:].isalnum()) or text.endswith(('"', ")")))
 

@@ -37,7 +37,7 @@ class ResponseModel:
         self._engine = Int8Engine(folder.path / "int8", tokens, GROWTH, threads)
 
     def propose(self, prompts: Sequence[str]) -> list[list[Candidate]]:
-        """For each prompt, likeliest first. One that is longer than those of training gets none."""
+        """For each prompt, likeliest first. There are none if a prompt is longer than those of training."""
         sources = list(map(self._codec.source, prompts))
         if any(len(source.ids) > MAX_TOKENS for source in sources):
             return [[] for _ in sources]

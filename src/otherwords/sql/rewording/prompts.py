@@ -17,7 +17,7 @@ from otherwords.sql.result import Result
 from otherwords.sql.rewording.folder import VERSION
 from otherwords.sql.wording.names import column_name, table_noun
 from otherwords.sql.wording.values import MAX_TEXT
-from otherwords.sql.wording.voice import MARK, Mention
+from otherwords.sql.wording.voice import MARK, Mention, mark
 
 _NAMES = "Oslo Victor Brooklyn Helen Denver Oscar Geneva Emma Austin Laura Dublin Simon Vienna Julia Leeds"
 _STAND_INS = {
@@ -66,9 +66,7 @@ class Prompt:
         text = re.sub(rf'" ?(?P<quoted>{word}) ?"|(?P<bare>{word})', value, written)
         text = re.sub(r"(?<=[(*]) (?=[\ue000\"])|(?<=about )about ", "", text)
         if _ONE in self.mentions:
-            text = re.sub(
-                r"(?<=than |east |most |ctly )one\b", f"\ue000{self.mentions.index(_ONE)}\ue001", text
-            )
+            text = re.sub(r"(?<=than |east |most |ctly )one\b", mark(self.mentions.index(_ONE)), text)
         return Draft(text, (), self.mentions) if text else None
 
     def has_literals(self, draft: Draft) -> bool:
@@ -129,7 +127,7 @@ def prompt_for(wordings: Wordings, style: str, version: int = VERSION) -> Prompt
 
     def stand_in(match: re.Match[str], offset: int = 0) -> str:
         index = int(match[1] or match[2]) + offset
-        mention, marked = mentions[index], MARK.sub(f"\ue000{index}\ue001", match[0])
+        mention, marked = mentions[index], MARK.sub(mark(index), match[0])
         if mention == _ONE:
             return mention.text
         sort = _sort(mention.text)
@@ -183,7 +181,7 @@ def _shape(result: Result | None, count_index: int) -> str:
         return "cut"
     if result.row_count < 2:
         return "one row" if result.row_count else "no rows"
-    return f"\ue000{count_index}\ue001 rows{' cut' * result.truncated}"
+    return f"{mark(count_index)} rows{' cut' * result.truncated}"
 
 
 def _offered(answer: Draft, result: Result | None) -> Iterator[tuple[re.Match[str], Mention]]:

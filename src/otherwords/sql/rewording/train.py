@@ -136,6 +136,8 @@ def train_responses(
     if not dev_targets:
         log.warning("There are too few examples to hold any out, so the figures below are on a trained one.")
     house = house_style(style, examples, targets)
+    if phrases := [*house.openings, *house.closings]:
+        log.info("Set phrases, which are said unchecked: %s", ", ".join(f'"{one}"' for one in phrases))
     paired = partial(as_pair, house=house, speller=Speller(target.text for target in targets))
     pairs = list(map(paired, targets))
     provenance: dict[str, Any] = {

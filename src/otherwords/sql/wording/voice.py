@@ -22,6 +22,10 @@ MARK = re.compile("\ue000(\\d+)\ue001")
 _SHORT_NUMBER = re.compile(r"-?\d{1,3},\d{3}(\.\d+)?")
 
 
+def mark(index: int) -> str:
+    return f"\ue000{index}\ue001"
+
+
 class Mention(NamedTuple):
     text: str
     kind: str
@@ -71,7 +75,7 @@ class Voice:
         if written.is_number and _SHORT_NUMBER.fullmatch(text) and self.tersely("no separator"):
             text = text.replace(",", "")
         self.mentions.append(Mention(text, kind, row, column))
-        return f"{written.before}\ue000{len(self.mentions) - 1}\ue001{written.after}"
+        return f"{written.before}{mark(len(self.mentions) - 1)}{written.after}"
 
     def plain(self, marked: str) -> str:
         """A phrase with its values in place, for looking at."""
