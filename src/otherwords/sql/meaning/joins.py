@@ -145,6 +145,8 @@ def _role(child: Column, parent: Column) -> tuple[str, ...]:
         for word in column_words(child)
         if word not in KEY_WORDS and word not in ("link", "to", "API", parent.key)
     )
+    if column_words(child)[:1] == ("to",):
+        return "to", *role
     known = _stems((*parent_words, *spelled_out(child.source.name)))
     is_telling = any(
         len(word) > 2

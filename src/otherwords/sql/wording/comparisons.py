@@ -32,7 +32,9 @@ _STATES = {
     "enabled",
     "verified",
 }
-_PARTICIPLE = re.compile(r"(?:\w\w+[^e]ed|paid|sent|won|left)(?: in| out| up)?")
+_PARTICIPLE = re.compile(
+    r"(?:(?!\w*(?:bed|speed|feed)$)\w{3,}ed|used|paid|sent|seen|read|won|left)(?: in| out| up)?"
+)
 # The singular and the participle of each verb.
 _VERBS = {
     "is": ("is", ""),

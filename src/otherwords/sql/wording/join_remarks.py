@@ -1,4 +1,4 @@
-"""The joins that do not go without saying: outer ones, cross ones, and those that follow no key."""
+"""The joins that do not go without saying: outer or cross ones, those by a role, and those by no key."""
 
 from otherwords.sql.meaning.joins import Link, is_one_total
 from otherwords.sql.meaning.statements import Source
@@ -25,10 +25,23 @@ def remarks(stage: Stage, subject: Source | None) -> list[str]:
             partners.append(f"every {'such ' * is_tied}{stage.noun(source).one}")
     found = [f"pairing each {stage.noun(subject).one} with {listed(partners)}"] if partners else []
     found += _matches(stage, subject, [link for link in joins.links if not link.is_key])
+    if ways := [
+        f"the {stage.noun(s).one}" for s in joins.sources if s is not subject and _is_a_way(stage, s)
+    ]:
+        found.append(f"by way of {listed(ways)}")
     outer = [_outer(stage, source) for source in joins.sources if source in joins.optional]
     if len(outer) > 1 and all(remark.startswith("including ") for remark in outer):
         outer = [f"including {listed([remark.removeprefix('including ') for remark in outer])}"]
     return found + outer
+
+
+def _is_a_way(stage: Stage, source: Source) -> bool:
+    """Whether a source with a role only leads to another, so that nothing else would name the role."""
+    links = [link for link in stage.joins.links if source in (link.child, link.parent)]
+    keys = [column for link in links for column in (link.child_column, link.parent_column)]
+    is_used = any(column.source is source and column not in keys for column in stage.columns)
+    is_used |= any(key in stage.select.group for key in keys) or not all(link.is_key for link in links)
+    return len(links) > 1 and stage.role_link(source) is not None and not is_used
 
 
 def _mentions(test: Term, source: Source) -> bool:

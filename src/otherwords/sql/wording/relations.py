@@ -95,7 +95,8 @@ def _related(
 ) -> Predicate:
     outer, many = link.other(inner), negated and inner is link.child
     noun, tail = _rows(stage, select, inner, many)
-    role = f"(as {' '.join(link.role)})" if link.role and stage.is_role_needed(link) else ""
+    words = (f'"{word}"' if word in ("to", "from") else word for word in link.role)
+    role = f"(as {' '.join(words)})" if link.role and stage.is_role_needed(link) else ""
     text = spaced(f"no {noun}" if negated else indefinite(noun), role, tail)
     found = Predicate(
         f"the {stage.noun(outer).one} has {text}", having=text, complement=tail, is_open=bool(tail)

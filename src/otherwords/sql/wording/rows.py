@@ -88,6 +88,7 @@ def _has_related(stage: Stage, owner: Noun, source: Source, tests: list[Term]) -
             column.source is source and value != "" and not isinstance(value, bool)
         ):
             name, last = stage.own_name(column), one.removesuffix(" record").rpartition(" ")[2]
+            last = one if stage.role_link(source) else last
             is_plain = '"' not in one + name and not name.startswith(("is ", "has ")) and not tally(name)
             if name == last or (is_plain and stage.voice.tersely("related column", cues.of_name(name))):
                 is_telling = name == last or (" " in name and " " in one)

@@ -112,18 +112,17 @@ class Stage:
             return Noun(f'"{name}" row', f'"{name}" rows')
         glossary = self.voice.glossary
         table = self._table_noun(source)
-        roles = [link for link in self.joins.links if link.parent is source and link.role]
-        if len(roles) != 1 or not self.is_role_needed(roles[0]):
+        if (link := self.role_link(source)) is None:
             return table
-        child, column = roles[0].child, roles[0].child_column
+        child, column = link.child, link.child_column
         role = (
             column_name(column, glossary)
             if glossary.column(child.name, column.name).name
-            else " ".join(roles[0].role)
+            else " ".join(link.role)
         )
         if role in ("reports", "reports to"):  # It names the other end: whom one reports to.
             return noun("manager")
-        if agent := re.match(r".* (by|to|from)\b", role):
+        if agent := re.match(r"(?:.* by|(?:.* )?(?:to|from))\b", role):
             return Noun(f'"{agent[0]}" {table.one}', f'"{agent[0]}" {table.many}')
         if is_countable(role) and is_word(role.rpartition(" ")[2]) and role not in _ADJECTIVE_ROLES:
             return noun(singular(role))
@@ -134,6 +133,11 @@ class Stage:
         full = table_noun(source, voice.glossary)
         short = None if voice.glossary.table(source.name).name else short_noun(full, source, voice.schema)
         return short if short and voice.tersely("short noun") else full
+
+    def role_link(self, source: Source) -> Link | None:
+        """The link whose role a source is named by."""
+        roles = [link for link in self.joins.links if link.parent is source and link.role]
+        return roles[0] if len(roles) == 1 and self.is_role_needed(roles[0]) else None
 
     def is_role_needed(self, link: Link) -> bool:
         """A role goes without saying if the schema shows no other way to join the two tables."""
