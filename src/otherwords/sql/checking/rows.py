@@ -38,7 +38,8 @@ def _are_of_different_columns(one: Mention, other: Mention) -> bool:
 
 def _odd_pair(group: list[Mention]) -> tuple[Mention, Mention] | None:
     """Two values said of one row, where none from the first's column shares a row with any of the rest."""
-    for mention in reversed(group):
+    last_of_each = {tuple(mention.cells): mention for mention in group}  # the rest would fare alike
+    for mention in sorted(last_of_each.values(), key=lambda mention: -mention.start):
         others = [other for other in group if _are_of_different_columns(other, mention)]
         own_rows = set().union(*(peer.rows for peer in group if not _are_of_different_columns(peer, mention)))
         if others and not any(other.rows & own_rows for other in others):
@@ -96,10 +97,13 @@ def _goes_on(summary: Summary, before: list[Mention], clause: list[Mention]) -> 
 def wrong_generalities(summary: Summary, evidence: Evidence) -> Iterator[Problem]:
     """One row's value, given as everyone's: "they are all from France"."""
     for mention in summary.mentions:
-        is_alone = sum(other.is_cell for other in summary.within(summary.sentence(mention.start))) == 1
         is_claimed = mention.is_cell and mention.is_name and _OF_ALL.search(summary.before(mention.start))
-        if is_claimed and is_alone and len(mention.rows) < evidence.n_rows:
-            yield Problem("wrong_row", "{} is in only some of the rows.", summary.quote(mention))
+        if is_claimed and len(mention.rows) < evidence.n_rows:
+            others = (
+                other for other in summary.within(summary.sentence(mention.start)) if other is not mention
+            )
+            if not any(other.is_cell for other in others):
+                yield Problem("wrong_row", "{} is in only some of the rows.", summary.quote(mention))
 
 
 def wrong_columns(summary: Summary, evidence: Evidence) -> Iterator[Problem]:
