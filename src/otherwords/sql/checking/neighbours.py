@@ -16,7 +16,6 @@ _RELATIVES = ("whose", "who", "that", "which")
 _BEFORE_A_NOUN = ("some", "distinct", "total", "of")
 # Ships to be scrapped are not ships scrapped, and `, among` makes a filter hold for all that comes before.
 _NEEDED_PAIRS = {("to", "be"), (",", "among")}
-_WIDE_NEGATION = re.compile(r"\bnot (?:have|has)\b[^=]*=\S* and\b")
 
 
 def strays(tokens: list[Token], standards: Sequence[list[Token]], vocabulary: Vocabulary) -> Iterator[Token]:
@@ -25,8 +24,6 @@ def strays(tokens: list[Token], standards: Sequence[list[Token]], vocabulary: Vo
     yield from slips(tokens, standards)
     counted = {token.key for standard in standards for token in _counted_things(standard)}
     yield from (token for token in _counted_things(tokens) if token.key not in counted)
-    if _has_wide_negation(tokens) and not any(map(_has_wide_negation, standards)):
-        yield next(token for token in tokens if token.key == "not")
     yield from _moved_negations(tokens, standards[0], vocabulary)
     yield from _merged_sets(tokens, standards[0], vocabulary)
     if pairs & _NEEDED_PAIRS - set(pairwise(token.key for token in tokens)) or _narrows_a_whole(
@@ -108,11 +105,6 @@ def _narrows_a_whole(tokens: list[Token], standard: list[Token]) -> bool:
     """After another filter, `above the average crew` needs its `of all ships`."""
     comparison = next((i for i, token in enumerate(standard) if token.key in COMPARISONS), len(standard))
     is_of_a_whole = any(token.key == "all" for token in standard[comparison:])
-    is_filtered = any(token.kind == "literal" or token.key == "each" for token in standard)
+    is_filtered = any(token.kind == "literal" or token.key in ("each", "and", "or") for token in standard)
     rest = dropwhile(lambda token: token.key not in COMPARISONS, tokens)
     return is_of_a_whole and is_filtered and all(token.key != "all" for token in rest)
-
-
-def _has_wide_negation(tokens: list[Token]) -> bool:
-    """`do not have flag Peru and port Hull` may deny both."""
-    return bool(_WIDE_NEGATION.search(" ".join(token.key for token in tokens)))

@@ -114,7 +114,11 @@ def outline(tokens: list[Token], evidence: Evidence, vocabulary: Vocabulary) -> 
             part.waive({name_key("code")})
         if i and part.has_value:
             _name_by_value(parts[i - 1], part, keys, vocabulary)
-        elif not part.has_value and list(part.needed)[-1:] and list(part.needed)[-1] in vocabulary.telling:
+        elif (
+            part.link in ("", *LISTING)
+            and not part.has_value
+            and {*list(part.needed)[-1:]} & vocabulary.telling
+        ):
             part.waive(vocabulary.tables - vocabulary.telling)  # the location city is the city
         part.waive({key for key, text in part.needed.items() if text == "dated"})
         said |= keys

@@ -45,6 +45,9 @@ _SLIPS = {
     "(NAMES) of THAN VALUE": "ports with ships of at least 5",
     "whose (NAMES) is": "ports whose ships are older than 9",
     "is in (distinct)": "all ships are in different ports",
+    "(not|don't) has ~and(?! that| whose)": "ships that do not have a flag and crew above 9",
+    f"{_NAME} (not) VALUE": "ships in the port not Hull",
+    f"has (VALUE)(?! {_NAME}| QUALITY| THAN)": "ports that have Tern",
     "RESULT (has) the": "Tern has the oldest ship",
     "VALUE (?:(?!VALUE )[^ .]+ )*and (their)(?! ~VALUE)": "ships with flag Peru and their cargoes",
     f"(?:{_OPENER}|{_NAME}(?: is)?|they) (all)": "ports whose ships are all older than 9",
@@ -79,4 +82,6 @@ def _class(token: Token) -> str:
         return _CLASS_OF[token.key]
     if token.kind == "name":
         return "QUALITY" if _QUALITY.search(word) else "NAMES" if is_plural(word) else "NAME"
-    return "don't" if re.match("d.*n.t", word) and token.key == "not" else token.key.replace(" ", "-") or "-"
+    if token.key == "not":
+        return "don't" if re.match("d.*n.t", word) else "other" if word == "other than" else "not"
+    return token.key.replace(" ", "-") or "-"

@@ -23,13 +23,15 @@ from otherwords.sql.meaning.statements import Select
 from otherwords.sql.meaning.terms import Column, Junction, Sort
 from otherwords.sql.wording.names import words
 
-_GROUPING = frozenset(["(", ")", ",", "and", "either", "with", "whose", "where", "that", "who"])
+_DIRECTIONS = frozenset(["from", "to", "by"])
+_GROUPING = frozenset(["(", ")", ",", "and", "either", "with", "whose", "where", "that", "who", *_DIRECTIONS])
 _FRAME = pattern(
     r"here these this table list\w* show\w* display\w* following follows results? query finds? found"
 )
 # The answer is in the result, and not in one of the database's tables.
 _ELSEWHERE = re.compile(r"\b(?:listed|shown|displayed) in (the (?!result|following)\w+(?: \w+)? table)\b")
 _ALPHABETICAL = pattern("alphabetical a_to_z z_to_a")
+_NAME_PARTS = frozenset(map(stem, ("first", "middle", "last", "given", "family", "surname")))
 _CLAUSE_ENDS = frozenset([".", "!", ";", ":", "(", *LISTING])
 _BEFORE_A_RESULT = frozenset(["", ".", ":", "(", *BE, "example", "about", "found"])
 
@@ -43,7 +45,7 @@ class Standard:
         self._texts: list[str] = []
         self._caption, self._answer = (self._read(wordings.draft(each)) for each in ("caption", "answer"))
         self._outlines = [outline(tokens, evidence, vocabulary) for tokens in (self._caption, self._answer)]
-        self._is_nested = _is_nested(self._caption, evidence)
+        self._is_delicate = _is_nested(self._caption, evidence) or _has_roles(evidence)
         self._needs_cells = style == "answer" or evidence.n_rows == len(evidence.columns) == 1
         self._texts = self._texts[style == "answer" :]
 
@@ -67,21 +69,25 @@ class Standard:
         outlines = self._outlines[: 1 + any(token.kind == "result" for token in tokens)]
         fewest = min((list(_against(tokens, parts)) for parts in outlines), key=len)
         fewest = fewest or [*self._strays(tokens), *self._shape(tokens), *self._listed_figures(tokens)]
-        if (order := _ALPHABETICAL.search(summary.prose)) and not _sorts_text(self._evidence):
+        if (order := _ALPHABETICAL.search(summary.prose)) and not self._sorts_text():
             fewest.append(Problem("added", "Nothing in the query bears out {}.", summary.quote(order)))
         for place in _ELSEWHERE.findall(summary.text):
             fewest.append(Problem("misplaced", "{} is not where the result is.", place))
         return [*fewest, *self._extent(tokens), *self._cells(tokens), *self._places(tokens)]
+
+    def _sorts_text(self) -> bool:
+        columns = [sort.term for sort in self._evidence.of_type(Sort) if isinstance(sort.term, Column)]
+        is_declared = any(column.declared and column.declared.kind == "text" for column in columns)
+        is_name = any(not column.declared and keys_in(words(column.name)) & LABELS for column in columns)
+        return is_declared or is_name or any(_ALPHABETICAL.search(token.text) for token in self._caption)
 
     def _strays(self, tokens: list[Token]) -> Iterator[Problem]:
         for token in strays(tokens, (self._caption, self._answer), self._vocabulary):
             yield Problem("misplaced", "{} says something else where it stands.", token.text)
 
     def _shape(self, tokens: list[Token]) -> Iterator[Problem]:
-        if self._is_nested and _skeleton(tokens) not in map(_skeleton, (self._caption, self._answer)):
-            yield Problem(
-                "misplaced", "The summary does not group the conditions or terms as the query does."
-            )
+        if self._is_delicate and _skeleton(tokens) not in map(_skeleton, (self._caption, self._answer)):
+            yield Problem("misplaced", "The summary does not group or relate things as the query does.")
         is_framed = any(t.cells or t.kind == "result" or _FRAME.search(t.text.lower()) for t in tokens)
         if not is_framed and not self._evidence.found_nothing:
             yield Problem(
@@ -150,7 +156,7 @@ class Standard:
     def _listed_figures(self, tokens: list[Token]) -> Iterator[Problem]:
         """`Peru (4)` is one row, `Peru and 4` is two things, and `Tern Malta` is one value."""
         for one, other in pairwise(tokens):
-            is_full_name = self._is_a_name(one) and self._is_a_name(other)
+            is_full_name = self._is_part_of_a_name(one) and self._is_part_of_a_name(other)
             is_own = any(a.cells and b.cells & other.cells for a, b in pairwise(self._answer))
             if one.kind == other.kind == "result" and not is_full_name and not is_own:
                 yield Problem("misplaced", "{} runs on from the value before it.", other.text)
@@ -160,8 +166,8 @@ class Standard:
                 if own == {"("}:
                     yield Problem("misplaced", "{} belongs to the value before it.", token.text)
 
-    def _is_a_name(self, token: Token) -> bool:
-        return any(stem("name") in self._evidence.columns[column].words for column, _ in token.cells)
+    def _is_part_of_a_name(self, token: Token) -> bool:
+        return any(_NAME_PARTS & self._evidence.columns[column].words for column, _ in token.cells)
 
 
 def _is_within_a_part(tokens: list[Token], i: int) -> bool:
@@ -192,12 +198,6 @@ def _afterthoughts(tokens: list[Token]) -> Iterator[str]:
             yield " ".join(token.text for token in clause)
 
 
-def _sorts_text(evidence: Evidence) -> bool:
-    """Without a schema, only a name is taken to be text."""
-    columns = [sort.term for sort in evidence.of_type(Sort) if isinstance(sort.term, Column)]
-    return any(c.declared.kind == "text" if c.declared else keys_in(words(c.name)) & LABELS for c in columns)
-
-
 def _is_nested(standard: list[Token], evidence: Evidence) -> bool:
     """Whether brackets, or AND together with OR, decide the meaning."""
     operators = {junction.operator for junction in evidence.of_type(Junction)}
@@ -205,6 +205,15 @@ def _is_nested(standard: list[Token], evidence: Evidence) -> bool:
         tests = [t for t in select.where if not any(isinstance(c, Column) for c in getattr(t, "right", ()))]
         operators |= {"and"} if len(tests) > 1 else set()
     return len(operators) > 1 or any(a.key == "(" and b.key != "cut" for a, b in pairwise(standard))
+
+
+def _has_roles(evidence: Evidence) -> bool:
+    """Whether small words decide what is meant: a table is joined twice, or a column is `from_port`."""
+    for select in evidence.of_type(Select):
+        tables = [source.name.casefold() for source in select.sources if source.name]
+        if len(set(tables)) < len(tables):
+            return True
+    return any(_DIRECTIONS.intersection(words(column.name).split()) for column in evidence.of_type(Column))
 
 
 def _skeleton(tokens: list[Token]) -> list[str]:

@@ -11,11 +11,18 @@ def mended(text: str, grammar: str, *, is_first: bool = True, is_last: bool = Tr
 
     >>> mended("there is no ships ,, really", "There are no ships.")
     'There are no ships, really.'
+    >>> mended('The " sold to " value is " Oslo".', "")
+    'The "sold to" value is " Oslo".'
     """
     text = re.sub(r"([,.;:])\1+", r"\1", re.sub(r" (?=[.,;:])", "", text))
-    text = re.sub(r'(?<= )" (?=[a-z])', '"', text)
+    text = re.sub(r'"([^"]*)"', _tightly_quoted, text)
     text = _agreeing(capitalised(text) if is_first else text, grammar)
     return text + "." * ((is_last and text[-1:].isalnum()) or text.endswith(('"', ")")))
+
+
+def _tightly_quoted(quoted: re.Match[str]) -> str:
+    """A stand-in keeps the space before it, which is part of its subword."""
+    return quoted[0] if STAND_IN.search(quoted[1]) else f'"{quoted[1].strip()}"'
 
 
 def _agreeing(text: str, grammar: str) -> str:
