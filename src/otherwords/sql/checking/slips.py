@@ -48,6 +48,8 @@ _SLIPS = {
     "(not|don't) has ~and(?! that| whose)": "ships that do not have a flag and crew above 9",
     f"{_NAME} (not) VALUE": "ships in the port not Hull",
     f"has (VALUE)(?! {_NAME}| QUALITY| THAN)": "ports that have Tern",
+    f"has ~and is ({_NAME})": "ports that have a crane K2 and are idle",
+    f"THAN VALUE ({_NAME})": "ships with more than Tern crew",
     "RESULT (has) the": "Tern has the oldest ship",
     "VALUE (?:(?!VALUE )[^ .]+ )*and (their)(?! ~VALUE)": "ships with flag Peru and their cargoes",
     f"(?:{_OPENER}|{_NAME}(?: is)?|they) (all)": "ports whose ships are all older than 9",

@@ -45,7 +45,7 @@ class Standard:
         self._texts: list[str] = []
         self._caption, self._answer = (self._read(wordings.draft(each)) for each in ("caption", "answer"))
         self._outlines = [outline(tokens, evidence, vocabulary) for tokens in (self._caption, self._answer)]
-        self._is_delicate = _is_nested(self._caption, evidence) or _has_roles(evidence)
+        self._is_delicate = _is_nested(self._caption, evidence) or _has_roles(evidence, vocabulary)
         self._needs_cells = style == "answer" or evidence.n_rows == len(evidence.columns) == 1
         self._texts = self._texts[style == "answer" :]
 
@@ -207,8 +207,10 @@ def _is_nested(standard: list[Token], evidence: Evidence) -> bool:
     return len(operators) > 1 or any(a.key == "(" and b.key != "cut" for a, b in pairwise(standard))
 
 
-def _has_roles(evidence: Evidence) -> bool:
-    """Whether small words decide what is meant: a table is joined twice, or a column is `from_port`."""
+def _has_roles(evidence: Evidence, vocabulary: Vocabulary) -> bool:
+    """Whether small words tell things apart: `port` from `port crane`, a self-join's sides, `from_port`."""
+    if any(one < other for one in vocabulary.nouns for other in vocabulary.nouns):
+        return True
     for select in evidence.of_type(Select):
         tables = [source.name.casefold() for source in select.sources if source.name]
         if len(set(tables)) < len(tables):
