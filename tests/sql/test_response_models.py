@@ -337,6 +337,10 @@ def test_one_is_not_many(proposing):
 def test_slips_of_grammar_are_mended(proposing):
     description = proposing("SELECT flag FROM ships", "There is no ships..", rows=[])
     assert description.text == "There are no ships."
+    description = proposing(
+        "SELECT name FROM ports WHERE city = 'Hull'", "No ports are in the Oslo.", rows=[]
+    )
+    assert description.text == "No ports are in Hull."
 
 
 def test_nothing_gainsays_a_cut(proposing):

@@ -5,6 +5,8 @@ import re
 from otherwords.sql.rewording.prompts import STAND_IN
 from otherwords.sql.wording.english import capitalised, is_plural
 
+_ARTICLE_OF_A_NAME = re.compile(rf"\bin the(?= {STAND_IN.pattern}(?:[.,]| (?:is|are|with|and)\b))")
+
 
 def mended(text: str, grammar: str, *, is_first: bool = True, is_last: bool = True) -> str:
     """`is_first` and `is_last` say that no set phrase comes before or after it.
@@ -16,6 +18,7 @@ def mended(text: str, grammar: str, *, is_first: bool = True, is_last: bool = Tr
     """
     text = re.sub(r"([,.;:])\1+", r"\1", re.sub(r" (?=[.,;:])", "", text))
     text = re.sub(r'"([^"]*)"', _tightly_quoted, text)
+    text = _ARTICLE_OF_A_NAME.sub("in", text)
     text = _agreeing(capitalised(text) if is_first else text, grammar)
     return text + "." * ((is_last and text[-1:].isalnum()) or text.endswith(('"', ")")))
 
