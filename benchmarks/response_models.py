@@ -21,6 +21,8 @@ from sql_sets import SETS, parseable, records
 from otherwords.sql.checking.judging import check_inputs
 from otherwords.sql.describing import describe_inputs, open_response_model
 from otherwords.sql.drafting import Wordings
+from otherwords.sql.rewording.choosing import choose
+from otherwords.sql.rewording.gate import Gate, Option
 from otherwords.sql.rewording.prompts import prompt_for
 
 DEV = "cosql/dev.jsonl"
@@ -55,15 +57,26 @@ def bleu_of(texts, gold):
     return BLEU(lowercase=True).corpus_score([texts.get(record["id"], "") for record in gold], references)
 
 
+class OpenGate(Gate):
+    """Takes any wording as it was written."""
+
+    def options(self, written):
+        if draft := self.prompt.restore(written):
+            yield Option(draft, draft)
+
+    def first_true(self, options):
+        return next((option.whole for option in options), None)
+
+
 def measure_unchecked(model, examples, gold):
-    """What the strict check costs: the BLEU of the likeliest wording, and how often that one passes."""
+    """What the strict check costs: the BLEU of the same choice without it, and how often that passes."""
     texts, n_plain, n_strict = {}, 0, 0
     for record, inputs in examples:
-        wordings = Wordings(inputs)
-        prompt = prompt_for(wordings, model.style, model.version)
-        beam = model.propose([model.tags[-1] + prompt.text])[0] if prompt else ()
-        drafts = (prompt.restore(one.text) for one in beam)
-        text = texts[record["id"]] = next(filter(None, drafts), wordings.draft(model.style)).traced()[0]
+        wordings, draft = Wordings(inputs), None
+        if prompt := prompt_for(wordings, model.style, model.version):
+            beams = model.propose([tag + prompt.text for tag in model.tags])
+            draft = choose(beams, OpenGate(prompt, wordings, model.style, model.house))
+        text = texts[record["id"]] = (draft or wordings.draft(model.style)).traced()[0]
         n_plain += check_inputs(inputs, text).ok
         n_strict += check_inputs(inputs, text, strict=True).ok
     print(f"  unchecked: {bleu_of(texts, gold)}\n  {n_plain} pass a plain check, and {n_strict} a strict one")

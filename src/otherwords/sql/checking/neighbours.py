@@ -25,6 +25,7 @@ def strays(tokens: list[Token], standards: Sequence[list[Token]], vocabulary: Vo
     counted = {token.key for standard in standards for token in _counted_things(standard)}
     yield from (token for token in _counted_things(tokens) if token.key not in counted)
     yield from _moved_negations(tokens, standards[0], vocabulary)
+    yield from _lost_columns(tokens, standards[0], vocabulary)
     yield from _merged_sets(tokens, standards[0], vocabulary)
     if pairs & _NEEDED_PAIRS - set(pairwise(token.key for token in tokens)) or _narrows_a_whole(
         tokens, standards[0]
@@ -87,6 +88,13 @@ def _counted_things(tokens: list[Token]) -> Iterator[Token]:
             rest = dropwhile(lambda t: t.kind == "idle" or t.key in _BEFORE_A_NOUN, tokens[i + 1 :])
             noun = list(takewhile(lambda t: t.kind == "name", rest))
             yield from [t for t in noun if is_plural(t.text.lower())][:1] or noun[-1:]
+
+
+def _lost_columns(tokens: list[Token], standard: list[Token], vocabulary: Vocabulary) -> Iterator[Token]:
+    """A column that is called `a` is no article, to be dropped."""
+    for name in {column.key for column, keys in vocabulary.columns.items() if not keys}:
+        said, own = ([token for token in each if token.key == name] for each in (tokens, standard))
+        yield from own[len(said) :]
 
 
 def _merged_sets(tokens: list[Token], standard: list[Token], vocabulary: Vocabulary) -> Iterator[Token]:

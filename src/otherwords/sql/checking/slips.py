@@ -47,7 +47,6 @@ _SLIPS = {
     "is in (distinct)": "all ships are in different ports",
     "(not|don't) has ~and(?! that| whose)": "ships that do not have a flag and crew above 9",
     f"{_NAME} (not) VALUE": "ships in the port not Hull",
-    f"has (VALUE)(?! {_NAME}| QUALITY| THAN)": "ports that have Tern",
     f"has ~and is ({_NAME})": "ports that have a crane K2 and are idle",
     f"THAN VALUE ({_NAME})": "ships with more than Tern crew",
     "RESULT (has) the": "Tern has the oldest ship",
