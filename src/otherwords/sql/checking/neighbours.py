@@ -27,10 +27,9 @@ def strays(tokens: list[Token], standards: Sequence[list[Token]], vocabulary: Vo
     yield from _moved_negations(tokens, standards[0], vocabulary)
     yield from _lost_columns(tokens, standards[0], vocabulary)
     yield from _merged_sets(tokens, standards[0], vocabulary)
-    if pairs & _NEEDED_PAIRS - set(pairwise(token.key for token in tokens)) or _narrows_a_whole(
-        tokens, standards[0]
-    ):
-        yield from [token for token in tokens if token.key in vocabulary.tables][-1:]
+    said, own = (set(pairwise(token.key for token in each)) for each in (tokens, standards[0]))
+    if (own & _NEEDED_PAIRS) - said or _narrows_a_whole(tokens, standards[0]):
+        yield from [token for token in tokens if token.kind not in ("idle", "link")][-1:]
     yield from _embellished(tokens, [token for standard in standards for token in standard], pairs)
 
 

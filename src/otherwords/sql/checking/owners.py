@@ -9,6 +9,7 @@ from otherwords.sql.checking.tokens import BE, LISTING, Token, name_key
 from otherwords.sql.wording.english import is_plural
 
 _ID = name_key("id")
+_REACH = 10  # words, in which a noun and what ties it to another are looked for
 
 
 def misowned(
@@ -46,7 +47,7 @@ def _id_owners(tokens: list[Token]) -> Iterator[tuple[Token, set[str], bool]]:
     for i, token in enumerate(said):
         if token.key != _ID:
             continue
-        before, after = said[:i][::-1], said[i + 1 :]
+        before, after = said[max(0, i - _REACH) : i][::-1], _after(said, i)
         if owner := _leading_names(before):
             yield token, owner, True
         elif after and after[0].key in ("of", "for"):
@@ -54,6 +55,10 @@ def _id_owners(tokens: list[Token]) -> Iterator[tuple[Token, set[str], bool]]:
             yield from [(token, owner, False)] if owner else []
         elif before and before[0].key in ("with", "whose") and (owner := _leading_names(before[1:])):
             yield token, owner, False
+
+
+def _after(tokens: list[Token], i: int) -> list[Token]:
+    return tokens[i + 1 : i + 1 + _REACH]
 
 
 def _leading_noun(tokens: list[Token]) -> list[Token]:
@@ -77,15 +82,15 @@ def _partial_things(tokens: list[Token]) -> Iterator[tuple[Token, tuple[bool, st
     said = [token for token in tokens if token.kind != "idle" and token.key != "distinct"]
     for i, token in enumerate(said):
         if token.key == "some" and any(earlier.kind != "link" for earlier in said[:i]):
-            noun = "".join(head.key for head in _leading_noun(said[i + 1 :])[-1:])
+            noun = "".join(head.key for head in _leading_noun(_after(said, i))[-1:])
             yield token, (said[i - 1].key == "count", noun)
 
 
 def _moved_distincts(tokens: list[Token], standard: list[Token]) -> Iterator[Token]:
     """`the flags of different ships` are not `the different flags of the ships`."""
-    own = [_leading_names(standard[i + 1 :]) for i, token in enumerate(standard) if token.key == "distinct"]
+    own = [_leading_names(_after(standard, i)) for i, token in enumerate(standard) if token.key == "distinct"]
     for i, token in enumerate(tokens):
-        if token.key == "distinct" and all(own) and not _leading_names(tokens[i + 1 :]) & set().union(*own):
+        if token.key == "distinct" and all(own) and not _leading_names(_after(tokens, i)) & set().union(*own):
             yield token
 
 
@@ -111,8 +116,8 @@ def _lone_rows(
     """`the total of the sale in Hull` speaks of one sale, where the standard has `sales` or `a sale`."""
     own = {head.key for standard in standards for head, _ in _singulars(standard)}
     for head, rest in _singulars(tokens):
-        label = [token.key for token in rest if token.kind not in ("idle", "link")][:1]
-        is_identified = any(t.kind == "literal" for t in rest[:1]) or {*label} & {*LABELS, _ID}
+        label = next((token.key for token in rest if token.kind not in ("idle", "link")), "")
+        is_identified = any(t.kind == "literal" for t in rest[:1]) or label in (*LABELS, _ID)
         if head.key in vocabulary.tables and head.key not in own and not is_identified:
             yield head
 
@@ -120,9 +125,9 @@ def _lone_rows(
 def _singulars(tokens: list[Token]) -> Iterator[tuple[Token, list[Token]]]:
     for i, token in enumerate(tokens):
         is_one = token.key == "the" or (token.key in ("a", "an") and i and tokens[i - 1].key == "of")
-        noun = _leading_noun(tokens[i + 1 :]) if is_one else []
+        noun = _leading_noun(_after(tokens, i)) if is_one else []
         if noun and not is_plural(noun[-1].text.lower()):
-            yield noun[-1], tokens[i + 1 + len(noun) :]
+            yield noun[-1], _after(tokens, i + len(noun))
 
 
 def _self_owned(tokens: list[Token], vocabulary: Vocabulary) -> Iterator[Token]:
@@ -152,7 +157,7 @@ def _made_up_columns(tokens: list[Token], vocabulary: Vocabulary) -> Iterator[To
 def _distinct_rows(tokens: list[Token], vocabulary: Vocabulary) -> Iterator[Token]:
     """`different markets among the fish markets` may be fewer than `different fish markets`."""
     for i, token in enumerate(tokens):
-        noun = _leading_names(tokens[i + 1 :]) if token.key == "distinct" else set()
+        noun = _leading_names(_after(tokens, i)) if token.key == "distinct" else set()
         if len(noun) > 1 and noun in vocabulary.nouns and is_plural(tokens[i + len(noun)].text.lower()):
             yield tokens[i + 1]
 
@@ -163,7 +168,7 @@ def _misowned_values(tokens: list[Token], vocabulary: Vocabulary) -> Iterator[To
         columns = vocabulary.compared.get(token.key) if token.kind == "literal" else None
         if not columns or not all(column.source and column.source.name for column in columns):
             continue
-        noun = _noun_named(tokens[max(0, i - 10) : i])
+        noun = _noun_named(tokens[max(0, i - _REACH) : i])
         own = set().union(
             *(vocabulary.of_table(c.source) | vocabulary.columns.get(c, set()) for c in columns)
         )

@@ -54,7 +54,7 @@ _SLIPS = {
     f"(?:{_OPENER}|{_NAME}(?: is)?|they) (all)": "ports whose ships are all older than 9",
     ", (that|whose|with|they) ~VALUE": "8 ships, which have a crew above 9",
     ", and (their) ~VALUE": "8 ships, and their crew is above 9",
-    f"{_NAME} ~\\. ~(VALUE)(?! of)": "8 ships. They have a crew above 9",
+    f"{_NAME} (?:(?!{_NAME} )[^ .]+ )*\\. ~(VALUE)(?! of)": "8 ships. They have a crew above 9",
     "is (?:about )?RESULT (?:in|with|for|at|on) ~(VALUE)": "the average crew is 21 with flag Malta",
     "(following) (?:the )?VALUE": "voyages dated following 2020",
     f"(?:average|total) ~of (each|any) {_NAME}": "the average crew of each ship for each flag",
