@@ -13,6 +13,7 @@ from otherwords.sql.wording.english import is_plural
 
 _SIGN = re.compile("[$€£¥₹₩%]")
 _RELATIVES = ("whose", "who", "that", "which")
+_OPENS_A_FILTER = (*_RELATIVES, "with", "where", "has", "have", "had", "having")
 _BEFORE_A_NOUN = ("some", "distinct", "total", "of")
 # Ships to be scrapped are not ships scrapped, and `, among` makes a filter hold for all that comes before.
 _NEEDED_PAIRS = {("to", "be"), (",", "among")}
@@ -22,8 +23,9 @@ def strays(tokens: list[Token], standards: Sequence[list[Token]], vocabulary: Vo
     pairs = {(one.key, other.key) for standard in standards for one, other in pairwise(standard)}
     yield from misowned(tokens, standards, pairs, vocabulary)
     yield from slips(tokens, standards)
-    counted = {token.key for standard in standards for token in _counted_things(standard)}
-    yield from (token for token in _counted_things(tokens) if token.key not in counted)
+    for find in (_limited_things, _late_filters, _counted_things, _matched_names):
+        excused = {token.key for standard in standards for token in find(standard)}
+        yield from (token for token in find(tokens) if token.key not in excused)
     yield from _moved_negations(tokens, standards[0], vocabulary)
     yield from _lost_columns(tokens, standards[0], vocabulary)
     yield from _merged_sets(tokens, standards[0], vocabulary)
@@ -78,6 +80,33 @@ def _is_by_a_count(tokens: list[Token], i: int) -> bool:
     after = (t for t in tokens[i : i + 8] if t.kind not in ("idle", "link"))
     nearest = (next(before, None), next(after, None))
     return any(t and (t.kind == "result" or t.key in ("count", "distinct")) for t in nearest)
+
+
+def _limited_things(tokens: list[Token]) -> Iterator[Token]:
+    """A LIMIT is on the result. `Ships that are limited to 2 rows` makes it a filter."""
+    is_relative = False
+    for token in tokens:
+        if token.key == name_key("limited") and is_relative:
+            yield token
+        is_relative = token.key in _OPENS_A_FILTER or (is_relative and token.kind == "idle")
+
+
+def _late_filters(tokens: list[Token]) -> Iterator[Token]:
+    """`The average of all ships is 21 with flag Malta` has made its claim before the filter comes."""
+    is_general = is_answered = False
+    for token in tokens:
+        if token.kind == "literal" and is_answered and not token.is_result:
+            yield token
+        is_general = token.key == "all" or (is_general and token.kind != "literal" and token.key != ".")
+        is_answered = token.key != "." and (is_answered or (is_general and token.kind == "result"))
+
+
+def _matched_names(tokens: list[Token]) -> Iterator[Token]:
+    """`ships that contain the name "a"` are not ships whose name contains it."""
+    said = [token for token in tokens if token.kind != "idle"]
+    for one, other in pairwise(said):
+        if one.key in ("contain", "start", "end") and other.kind == "name":
+            yield other
 
 
 def _counted_things(tokens: list[Token]) -> Iterator[Token]:

@@ -19,9 +19,7 @@ _CLASSES = {
     "THAN": COMPARISONS,
     "EXTREME": ("highest", "lowest"),
     "MOST": ("most", "fewest"),
-    "MATCH": ("contain", "start", "end"),
     "AMOUNT": (name_key("amount"),),
-    "LIMITED": (name_key("limited"),),
 }
 _CLASS_OF = {key: name for name, keys in _CLASSES.items() for key in keys}
 _QUALITY = re.compile(r"(?:\w{2}ed|born| than)$")
@@ -34,8 +32,6 @@ _SLIPS = {
     f"that is (?:not )?(?:the |a )?({_NAME}|VALUE)": "sailors who are the mentor of Ines",
     f"(whose) (?:{_NAME} )+(?:with|\\.)": "ships whose cargo with tonnage 9",
     "(whose) (?:(?!that |whose )[^ .]+ )*(?:and|or) (?:is|has)": "ships whose port is in Peru and is new",
-    f"{_OPENER} (?:is |the |a )*(LIMITED)": "ships that are limited to 2 rows",
-    f"MATCH (?:the |a )?({_NAME})": 'ships that contain the name "a"',
     "of (?:the )?(MOST)": "the port of the most ships",
     f"{_OPENER} (?:the )?EXTREME AMOUNT of (NAMES)": "the sale with the largest amount of sales",
     f"{_OPENER} the (EXTREME) (?:{_NAME} )+(?:is )?THAN": "the port with the lowest crew above 9",
