@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from otherwords.sql.checking.cells import as_number
-from otherwords.sql.checking.outline import LABELS, PLACES, Part
-from otherwords.sql.checking.tokens import COMPARISONS, LISTING, Token, joined, name_key
+from otherwords.sql.checking.outline import ID, LABELS, PLACES, Part
+from otherwords.sql.checking.tokens import COMPARISONS, LISTING, Token, joined
 
 _MAX_READINGS = 50
-_IDENTIFYING = LABELS | {name_key("id")}
+_IDENTIFYING = LABELS | {ID}
 # Links that say which way round things are, with those that they may take the place of.
 _DIRECTED = {"from": {"from", "in", "of", "among"}, "to": {"to"}, "by": {"by"}}
 

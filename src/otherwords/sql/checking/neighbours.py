@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import dropwhile, pairwise, takewhile
+from itertools import dropwhile, pairwise
 
 from otherwords.sql.checking.cells import as_number
 from otherwords.sql.checking.outline import Vocabulary
 from otherwords.sql.checking.owners import misowned
 from otherwords.sql.checking.slips import slips
-from otherwords.sql.checking.tokens import COMPARISONS, Token, name_key
+from otherwords.sql.checking.tokens import COMPARISONS, Token, leading_noun, name_key
 from otherwords.sql.wording.english import is_plural
 
 _SIGN = re.compile("[$€£¥₹₩%]")
@@ -114,7 +114,7 @@ def _counted_things(tokens: list[Token]) -> Iterator[Token]:
     for i, token in enumerate(tokens):
         if token.key in ("count", "most", "fewest"):
             rest = dropwhile(lambda t: t.kind == "idle" or t.key in _BEFORE_A_NOUN, tokens[i + 1 :])
-            noun = list(takewhile(lambda t: t.kind == "name", rest))
+            noun = leading_noun(rest)
             yield from [t for t in noun if is_plural(t.text.lower())][:1] or noun[-1:]
 
 

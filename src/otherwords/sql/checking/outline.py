@@ -20,6 +20,8 @@ from otherwords.sql.meaning.statements import Select, Source
 from otherwords.sql.meaning.terms import Aggregate, Column, columns_in
 from otherwords.sql.wording.names import column_name, table_noun, words
 
+ID = name_key("id")
+
 LABELS = frozenset(map(name_key, ("name", "title", "code", "description")))
 """Words that say only that a value identifies its row."""
 
@@ -85,7 +87,7 @@ class Vocabulary:
             return set()
         names = [words(c.name).split()[-1:] for s in sources if s.table for c in s.table.columns]
         counts = Counter(name_key(word) for name in names for word in name)
-        return {key for key, count in counts.items() if count == 1} - LABELS - {name_key("id")} - self.tables
+        return {key for key, count in counts.items() if count == 1} - LABELS - {ID} - self.tables
 
     def around(self, keys: set[str]) -> set[str]:
         """The full names of the column that some words are about, and of its table, if there is no doubt."""
@@ -133,7 +135,7 @@ def _name_by_value(before: Part, part: Part, keys: set[str], vocabulary: Vocabul
     is_table = before.link == "of" and before.needed.keys() <= vocabulary.tables
     names = {key for key in keys if key[0] != "="}
     is_identified = names & LABELS - {name_key("code")} or before.needed.keys() <= names
-    if is_table and is_identified and names <= LABELS | before.needed.keys() | {name_key("id")}:
+    if is_table and is_identified and names <= LABELS | before.needed.keys() | {ID}:
         before.needed.clear()
 
 
@@ -190,12 +192,12 @@ def _share_with_owner(parts: list[Part], i: int, vocabulary: Vocabulary) -> None
             break
     if i == 1 and parts[0].needed.keys() == {name_key("name")} and part.needed.keys() & vocabulary.tables:
         parts[0].needed.clear()
-    asked = parts[i - 1].needed.keys() - LABELS - {name_key("id")}
+    asked = parts[i - 1].needed.keys() - LABELS - {ID}
     if (
         vocabulary.is_one_table
         and part is parts[-1]
         and "count" not in asked
-        and name_key("id") not in parts[i - 1].needed
+        and ID not in parts[i - 1].needed
         and any(map(str.isupper, asked))
     ):
         part.waive(vocabulary.tables)  # a telling column needs no table

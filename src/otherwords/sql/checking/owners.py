@@ -2,13 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import dropwhile, pairwise, takewhile
+from itertools import dropwhile, pairwise
 
-from otherwords.sql.checking.outline import LABELS, Vocabulary
-from otherwords.sql.checking.tokens import BE, LISTING, Token, name_key
+from otherwords.sql.checking.outline import ID, LABELS, Vocabulary
+from otherwords.sql.checking.tokens import BE, LISTING, Token, leading_noun
 from otherwords.sql.wording.english import is_plural
 
-_ID = name_key("id")
 _REACH = 10  # words, in which a noun and what ties it to another are looked for
 
 
@@ -33,7 +32,7 @@ def _misowned_ids(
 ) -> Iterator[Token]:
     """`the ship with captain ID 7` is neither `the ship with ID 7` nor `the ship captain with ID 7`."""
     own = [owner for standard in standards for _, owner, _ in _id_owners(standard)]
-    columns = {column: keys - {_ID} for column, keys in vocabulary.columns.items() if _ID in keys}
+    columns = {column: keys - {ID} for column, keys in vocabulary.columns.items() if ID in keys}
     own += [keys or vocabulary.of_table(column.source) for column, keys in columns.items()]
     qualified = [keys | vocabulary.of_table(column.source) for column, keys in columns.items()]
     for token, owner, is_compound in _id_owners(tokens):
@@ -43,9 +42,9 @@ def _misowned_ids(
 
 def _id_owners(tokens: list[Token]) -> Iterator[tuple[Token, set[str], bool]]:
     """Each `ID`, the keys of the noun that it identifies, and whether the two are one compound."""
-    said = [token for token in tokens if token.kind != "idle" and token.key != "'s"]
+    said = [token for token in tokens if token.kind != "idle"]
     for i, token in enumerate(said):
-        if token.key != _ID:
+        if token.key != ID:
             continue
         before, after = said[max(0, i - _REACH) : i][::-1], _after(said, i)
         if owner := _leading_names(before):
@@ -61,12 +60,8 @@ def _after(tokens: list[Token], i: int) -> list[Token]:
     return tokens[i + 1 : i + 1 + _REACH]
 
 
-def _leading_noun(tokens: list[Token]) -> list[Token]:
-    return list(takewhile(lambda token: token.kind == "name", tokens))
-
-
 def _leading_names(tokens: list[Token]) -> set[str]:
-    return {token.key for token in _leading_noun(tokens)}
+    return {token.key for token in leading_noun(tokens)}
 
 
 def _misplaced_parts(tokens: list[Token], standard: list[Token]) -> Iterator[Token]:
@@ -82,7 +77,7 @@ def _partial_things(tokens: list[Token]) -> Iterator[tuple[Token, tuple[bool, st
     said = [token for token in tokens if token.kind != "idle" and token.key != "distinct"]
     for i, token in enumerate(said):
         if token.key == "some" and any(earlier.kind != "link" for earlier in said[:i]):
-            noun = "".join(head.key for head in _leading_noun(_after(said, i))[-1:])
+            noun = "".join(head.key for head in leading_noun(_after(said, i))[-1:])
             yield token, (said[i - 1].key == "count", noun)
 
 
@@ -117,7 +112,7 @@ def _lone_rows(
     own = {head.key for standard in standards for head, _ in _singulars(standard)}
     for head, rest in _singulars(tokens):
         label = next((token.key for token in rest if token.kind not in ("idle", "link")), "")
-        is_identified = any(t.kind == "literal" for t in rest[:1]) or label in (*LABELS, _ID)
+        is_identified = any(t.kind == "literal" for t in rest[:1]) or label in (*LABELS, ID)
         if head.key in vocabulary.tables and head.key not in own and not is_identified:
             yield head
 
@@ -125,7 +120,7 @@ def _lone_rows(
 def _singulars(tokens: list[Token]) -> Iterator[tuple[Token, list[Token]]]:
     for i, token in enumerate(tokens):
         is_one = token.key == "the" or (token.key in ("a", "an") and i and tokens[i - 1].key == "of")
-        noun = _leading_noun(_after(tokens, i)) if is_one else []
+        noun = leading_noun(_after(tokens, i)) if is_one else []
         if noun and not is_plural(noun[-1].text.lower()):
             yield noun[-1], _after(tokens, i + len(noun))
 
@@ -193,7 +188,7 @@ def _noun_named(before: list[Token]) -> list[str]:
     words = [token for token in reversed(before) if token.kind != "idle"]
     if words and words[0].key in LABELS:
         words = words[2:] if [t.key for t in words[1:2]] in (["with"], ["whose"]) else words[1:]
-    return [token.key for token in takewhile(lambda token: token.kind == "name", words)]
+    return [token.key for token in leading_noun(words)]
 
 
 def _loose_names(
@@ -205,7 +200,7 @@ def _loose_names(
     for standard in standards:
         own |= _heads(standard, vocabulary)
         for one, other in pairwise(standard):
-            is_owner = one.key in vocabulary.tables or other.key in LABELS | {_ID}
+            is_owner = one.key in vocabulary.tables or other.key in LABELS | {ID}
             if (one.key, other.key) in vocabulary.compounds or (other.kind == "name" and not is_owner):
                 modifiers.add(one.key)
     for key, count in _heads(tokens, vocabulary).items():
@@ -234,7 +229,7 @@ def _misnamed_rows(
             names = [
                 vocabulary.columns.get(column, set()) for column in vocabulary.compared.get(other.key, ())
             ]
-            if names and not set().union(*names) & {*LABELS, _ID, one.key}:
+            if names and not set().union(*names) & {*LABELS, ID, one.key}:
                 yield other
 
 

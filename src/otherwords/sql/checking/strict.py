@@ -156,9 +156,11 @@ class Standard:
     def _listed_figures(self, tokens: list[Token]) -> Iterator[Problem]:
         """`Peru (4)` is one row, `Peru and 4` is two things, and `Tern Malta` is one value."""
         for one, other in pairwise(tokens):
+            if not one.kind == other.kind == "result":
+                continue
             is_full_name = self._is_part_of_a_name(one) and self._is_part_of_a_name(other)
             is_own = any(a.cells and b.cells & other.cells for a, b in pairwise(self._answer))
-            if one.kind == other.kind == "result" and not is_full_name and not is_own:
+            if not is_full_name and not is_own:
                 yield Problem("misplaced", "{} runs on from the value before it.", other.text)
         for before, link, token in zip(tokens, tokens[1:], tokens[2:], strict=False):
             if before.cells and link.key in LISTING and token.cells:

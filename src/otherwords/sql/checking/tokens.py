@@ -1,8 +1,9 @@
 """A text as what it says, in order: values, operations and names, without the words that only join them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
+from itertools import takewhile
 from typing import NamedTuple
 
 from otherwords.sql.checking.cells import as_number, fold, keys_of
@@ -116,6 +117,10 @@ def tokens_of(summary: Summary, names: set[str]) -> list[Token]:
 def joined(earlier: str, later: str) -> str:
     """The link that two in a row amount to, as `and with` does to `and`."""
     return earlier if earlier in LISTING and later not in ("from", "to", "by") else later
+
+
+def leading_noun(tokens: Iterable[Token]) -> list[Token]:
+    return list(takewhile(lambda token: token.kind == "name", tokens))
 
 
 def keys_in(name: str) -> set[str]:

@@ -37,11 +37,13 @@ def remarks(stage: Stage, subject: Source | None) -> list[str]:
 
 def _is_a_way(stage: Stage, source: Source) -> bool:
     """Whether a source with a role only leads to another, so that nothing else would name the role."""
+    if stage.role_link(source) is None:
+        return False
     links = [link for link in stage.joins.links if source in (link.child, link.parent)]
     keys = [column for link in links for column in (link.child_column, link.parent_column)]
     is_used = any(column.source is source and column not in keys for column in stage.columns)
     is_used |= any(key in stage.select.group for key in keys) or not all(link.is_key for link in links)
-    return len(links) > 1 and stage.role_link(source) is not None and not is_used
+    return len(links) > 1 and not is_used
 
 
 def _mentions(test: Term, source: Source) -> bool:
